@@ -27,6 +27,8 @@ from explorer.formats.registry import DOMAINS, FILES, NUMERIC_GRID_SETTINGS, exa
 from explorer.formats.settings import FOR_TABLES, SETTINGS
 from explorer.formats.text.source import READING, Source
 from explorer.locations import shipped
+from explorer.option import flag
+from explorer.problems.account import Account
 from explorer.problems.arrays.problem import ArrayInstance
 from explorer.problems.games.python_game import PythonGame
 from explorer.problems.graphs.graph import Graph
@@ -52,7 +54,7 @@ def _taken(name: str, settings: Mapping[str, Any], allowed: Sequence[str]) -> di
         if key not in SETTINGS and key not in allowed:
             raise unknown("setting", key, SETTINGS)
         if key not in allowed:
-            raise InputError(f"--{key} does not apply to {name}")
+            raise InputError(f"{flag(key)} does not apply to {name}")
     return given
 
 
@@ -80,14 +82,15 @@ def read_json(source: Source) -> Any:
 
 
 @lru_cache(maxsize=2)
-def _parsed(source: Source) -> Any:
+def _parsed(source: Source) -> tuple[Any, Account]:
     """Keyed by content, so that many queries on one map parse it once and a changed file is never stale."""
+    source = replace(source, account=Account())
     parsed = FILES[source.suffix].code(source)
     if isinstance(parsed, Network):
         parsed.undirected = source.undirected
         others = (name for name in READING if name not in ("weight", "undirected"))
         parsed.reading = {name: value for name in others if (value := getattr(source, name))}
-    return parsed
+    return parsed, source.account
 
 
 def from_source(source: Source, settings: Mapping[str, Any], any_start: bool = False) -> Instance:
@@ -99,10 +102,17 @@ def from_source(source: Source, settings: Mapping[str, Any], any_start: bool = F
     takes = FILES[source.suffix].settings
     given = _taken(source.name, settings, takes)
     source = source.read_as(implied_layout(given) | given if "layout" in takes else given)
-    parsed = _parsed(source)
+    parsed, account = _parsed(source)
+    source = replace(source, account=copy.deepcopy(account))  # a query may add to it
+    instance = _instance_of(source, parsed, given, any_start)
+    instance.account = source.account
+    return instance
+
+
+def _instance_of(source: Source, parsed: Any, given: Mapping[str, Any], any_start: bool) -> Instance:
     given = {key: value for key, value in given.items() if key not in (*READING, *COMPANIONS)}
     if isinstance(parsed, Network):
-        if "layout" in takes:
+        if "layout" in FILES[source.suffix].settings:
             require_not_meant_as_grid(source, parsed, given.get("start"))
         _taken(f"{source.name}, which holds a graph", given, ("start", "goal"))
         given.setdefault("start", parsed.names[0] if any_start and parsed.start is None else None)
@@ -157,7 +167,9 @@ def _from_object(subject: Any, name: str | None, settings: Mapping[str, Any], fi
     if isinstance(subject, np.ndarray):
         given = _taken("an array", settings, NUMERIC_GRID_SETTINGS)
         source = Source(name or "array", b"").read_as(given)
-        return Grid(from_array(source, subject), **{key: given[key] for key in given if key not in READING})
+        grid = Grid(from_array(source, subject), **{key: given[key] for key in given if key not in READING})
+        grid.account = source.account
+        return grid
     if isinstance(subject, Mapping) and not is_game_tree(subject):
         given = _taken("a dict of neighbours", settings, ("start", "goal", "weight", "undirected", "direction"))
         source = Source(name or "graph", b"").read_as(given)

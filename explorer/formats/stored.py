@@ -19,7 +19,7 @@ from explorer.store.records import RunRecord, as_tied, read_input
 def _restored(store: Store, run: RunRecord, domain: type[Instance]) -> Instance:
     content = None if run.input is None else read_input(store, run.input)
     with nullcontext() if is_shipped(run.kind) else user_code():
-        return domain.restore(run.problem, run.recipe, content)
+        return domain.from_stored(run.problem, run.recipe, content)
 
 
 def _is_stored_as(run: RunRecord, problem: Any) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 
 from explorer.errors import InputError, unknown
 from explorer.jit.values import for_python
+from explorer.problems.account import Account
 from explorer.problems.backdrops import GraphBackdrop, MapBackdrop
 from explorer.problems.python.heuristics import Batching, one_by_one, takes_batches, with_problem
 from explorer.problems.python.usercode import UserFunction, checked_estimate
@@ -96,6 +97,8 @@ class Instance(ABC, Generic[S]):
     """It has Python objects that a store cannot keep."""
     text_by_moves: str | None = None
     """The start's text, if any other state's text is that followed by the moves that first reached it."""
+    account: Account | None = None
+    """What was made of its file. A run stores it in the recipe, but it is no part of the problem."""
     name: str
     start: S
 
@@ -143,6 +146,18 @@ class Instance(ABC, Generic[S]):
     def restore(cls, name: str, recipe: Recipe, content: bytes | None) -> Self:
         """The instance that had this name, recipe and content."""
         return cls(**recipe)
+
+    def stored_recipe(self) -> dict[str, Any]:
+        account = self.account and self.account.as_json()
+        return self.recipe() | ({"account": account} if account else {})
+
+    @classmethod
+    def from_stored(cls, name: str, stored_recipe: Recipe, content: bytes | None) -> Self:
+        recipe = dict(stored_recipe)
+        account = Account(**recipe.pop("account", {}))
+        instance = cls.restore(name, recipe, content)
+        instance.account = account
+        return instance
 
     @classmethod
     def variant(cls, recipe: Recipe) -> dict[str, Any]:

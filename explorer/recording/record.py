@@ -38,7 +38,7 @@ def heading_of(plan: Plan, **columns: Any) -> Heading:
         "input": content and content.digest,
         "heuristic_input": heuristic.table and heuristic.table.digest,
         "heuristic_source": heuristic.code and heuristic.code.digest,
-        "recipe": instance.recipe(),
+        "recipe": instance.stored_recipe(),
         "options": plan.stored_options,
         "discipline": vars(plan.discipline),
     }

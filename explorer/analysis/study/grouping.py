@@ -16,7 +16,7 @@ Settings = dict[str, Any]
 
 _BUDGETS = ("max_generated", "max_seconds", "max_memory")
 _ALWAYS_NAMED = ("factor", "priority", "depth")
-_NOT_FOR_NAMES = ("source", "settings", "arguments", "item", "rounding", "directions", "assumed_one_way")
+_NOT_FOR_NAMES = ("source", "settings", "arguments", "item", "rounding", "directions", "assumed_one_way", "account")
 """Parts of a recipe that are digests, or that say again what another part says."""
 
 

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from explorer.errors import InputError, shorten
 from explorer.formats.settings import SETTINGS
 from explorer.formats.text.ambiguity import AmbiguityError
+from explorer.problems.account import Account
 
 T = TypeVar("T")
 
@@ -72,11 +73,15 @@ class Source:
     names: str | None = None
     links: str | None = None
     wall: tuple[str, ...] = ()
+    floor: tuple[str, ...] = ()
+    no_edge: tuple[str, ...] = ()
     sheet: tuple[str, ...] = ()
     companion: "Source | None" = None
     """A second file that its format has, such as a PDDL task's domain."""
     converted: str | None = field(default=None, repr=False)
     """The text to read in place of `data`, as for a workbook."""
+    account: Account = field(default_factory=Account, repr=False, compare=False)
+    """Where its reader notes how it was read, and what was left out."""
 
     @classmethod
     def read(cls, path: str | os.PathLike[str], **reading: Any) -> "Source":
@@ -132,5 +137,7 @@ class Source:
         return AmbiguityError(_located(self.name, line, doubt), option, choices)
 
 
-READING = tuple(one.name for one in fields(Source) if one.name not in ("name", "data", "companion", "converted"))
+READING = tuple(
+    one.name for one in fields(Source) if one.name not in ("name", "data", "companion", "converted", "account")
+)
 """The settings that a `Source` carries to its reader."""

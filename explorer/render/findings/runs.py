@@ -30,6 +30,7 @@ _UNSHOWN = (
     "rounding",
     "unpriced",
     "answer_node",
+    "account",
 )
 _HOW_READ = ("weight", "undirected", "directions", "assumed_one_way")
 _DIRECTIONS = {
@@ -71,11 +72,11 @@ def outcome(run: RunRecord) -> str:
 
 
 def how_read(recipe: dict[str, Any]) -> str:
-    """Of a graph. A run from an earlier release knows less of it."""
+    """A run from an earlier release knows less of it."""
     weight = recipe.get("weight")
     costs = "every edge costs 1" if weight == "1" else weight and f'costs from "{shorten(weight)}"'
     directions = recipe.get("directions", "two-way" if recipe.get("undirected") else "")
-    return "; ".join(filter(None, [costs, _DIRECTIONS.get(directions)]))
+    return "; ".join(filter(None, [costs, _DIRECTIONS.get(directions), *recipe.get("account", {}).get("read_as", ())]))
 
 
 def describe_run(run: RunRecord, path: list[str], actions: list[str]) -> Document:
@@ -92,6 +93,7 @@ def describe_run(run: RunRecord, path: list[str], actions: list[str]) -> Documen
         ("label", run.label),
         ("problem", _settings(as_tied(run).recipe)),
         ("read as", how_read(run.recipe)),
+        ("left out", "; ".join(run.recipe.get("account", {}).get("left_out", ()))),
         ("search", _settings({"heuristic": run.heuristic} | run.options)),
         ("result", outcome(run)),
         ("hint", "if each edge is listed once and goes both ways, give --undirected" if maybe_two_way else ""),

@@ -101,7 +101,7 @@ class PackedReader(TraceReader):
     def _speller(self) -> Instance:
         run = self.record
         content = None if run.input is None else read_input(self.store, run.input)
-        return speller_of(run.kind).restore(run.problem, run.recipe, content)
+        return speller_of(run.kind).from_stored(run.problem, run.recipe, content)
 
     def _piece(self, table: str, name: str, first: int, rows: slice | Integers) -> Column:
         """Some rows of one block's column, spelled out if need be."""
