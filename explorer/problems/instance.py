@@ -100,7 +100,13 @@ class Instance(ABC, Generic[S]):
     account: Account | None = None
     """What was made of its file. A run stores it in the recipe, but it is no part of the problem."""
     name: str
-    start: S
+    start: Any
+    """In the user's terms, as `user_state` gives a state. A domain that defines no `root` may keep that here."""
+
+    @property
+    def root(self) -> S:
+        """The start, in the form in which a search holds states."""
+        return self.start
 
     @property
     def default_heuristic(self) -> str:

@@ -123,7 +123,7 @@ def _find_states(instance: Any, graph: StateGraph) -> None:
     wanted, space = set(graph.all_texts), instance.built_in("zero").space
     expanded = {text for text, done in zip(graph.all_texts, graph.expanded, strict=True) if done}
     ways = [
-        (space, [instance.start]),
+        (space, [instance.root]),
         *([instance.backward()] if graph.run.discipline.two_sided else []),
     ]
     for way, waiting in ways:

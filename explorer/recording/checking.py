@@ -70,7 +70,7 @@ def _held_against(reader: TraceReader, instance: Instance) -> Problem:
     spelling = Spelling(instance)
     texts, path = spelling(written), spelling(path)
     if not spelling.fits:
-        (start,) = instance.state_texts([instance.start])
+        (start,) = instance.state_texts([instance.root])
         raise InputError(f"run {run.id} starts from {written[0]}, and {instance.name} from {start}; is it its problem?")
     if store.writable and run.record == "full" and run.status != Status.RUNNING:
         changes = [(text, node) for node, text in enumerate(texts) if text != written[node]]

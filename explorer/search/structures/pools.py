@@ -104,4 +104,4 @@ def machine_state(instance: Instance, state: Any) -> Any:
 def new_pool(instance: Instance, expected: int | None = None) -> Pool:
     if instance.state_items is None:
         return Pairs(new_array(record_type(_Words), expected))
-    return Vectors(new_array((instance.state_items, machine_state(instance, instance.start).shape), expected))
+    return Vectors(new_array((instance.state_items, machine_state(instance, instance.root).shape), expected))
