@@ -36,6 +36,8 @@ class Experiment(Finding):
     new: int
     superseded: int
     """Earlier runs that the suite no longer asks for. They stay in the store, outside the experiment."""
+    replaced: int
+    """Earlier runs that were set aside for a newer run of the same search, as by `retry`."""
     seconds: float
     statuses: dict[str, int]
     mismatches: list[dict[str, Any]]
@@ -113,11 +115,11 @@ def _time_left(seconds: float) -> str:
 
 def _run_missing(
     store: Store, suite: Suite, jobs: list[_Job], pool: DaskPool | LocalPool, retry: bool
-) -> tuple[int, int]:
-    """Returns how many runs were made, and how many were set aside."""
-    have, superseded = stored.reconcile(
-        store, suite.name, suite.text, {job.heading.columns["task"] for job in jobs}, retry
-    )
+) -> tuple[int, int, int]:
+    """Returns how many runs were made, superseded and replaced."""
+    wanted = {job.heading.columns["task"] for job in jobs}
+    have, set_aside = stored.reconcile(store, suite.name, suite.text, wanted, retry)
+    replaced = sum(task in wanted for task in set_aside)
     tasks = [job.task for job in jobs if job.heading.columns["task"] not in have]
     done, started = 0, time.perf_counter()
     for outcomes in pool.run(tasks):
@@ -126,7 +128,7 @@ def _run_missing(
         done += len(outcomes)
         left = _time_left((time.perf_counter() - started) * (len(tasks) / done - 1)) if done else ""
         progress.report(f"{suite.name}: {done:,} of {counted(len(tasks), 'run')}{left}", done / len(tasks))
-    return len(tasks), superseded
+    return len(tasks), len(set_aside) - replaced, replaced
 
 
 def run_experiment(
@@ -143,7 +145,5 @@ def run_experiment(
         jobs = _jobs(suite)
         store.check_writable()
         with stored.claimed(store, suite.name):
-            made, superseded = _run_missing(store, suite, jobs, pool, retry)
-    return Experiment(
-        suite.name, len(jobs), made, superseded, time.perf_counter() - began, *stored.tally(store, suite.name)
-    )
+            counts = _run_missing(store, suite, jobs, pool, retry)
+    return Experiment(suite.name, len(jobs), *counts, time.perf_counter() - began, *stored.tally(store, suite.name))

@@ -9,10 +9,13 @@ import pickle
 import signal
 import sys
 import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
+from explorer import stopwatch
 from explorer.errors import ExplorerError
 from explorer.experiments.task import Stretch, Task
 from explorer.jit import compiler
@@ -42,6 +45,36 @@ def _stretch(plan: Plan, chunk: Chunk) -> Stretch:
     return encoded(chunk, "packed")
 
 
+class _Watchdog:
+    """Tells the caller how long to wait for the next message. While the stopwatch is paused there is no limit."""
+
+    def __init__(self, send: Callable[[str, Any], None]) -> None:
+        self._send = send
+        self._patience: float | None = None
+
+    @contextmanager
+    def allowing(self, seconds: float | None) -> Iterator[None]:
+        before = self._patience
+        self._allow(seconds)
+        try:
+            yield
+        finally:
+            self._allow(before)
+
+    def _allow(self, seconds: float | None) -> None:
+        if seconds != self._patience:
+            self._patience = seconds
+            self._send("patience", seconds)
+
+
+def _patience(plan: Plan) -> float | None:
+    """Only a user's code can hang."""
+    if plan.compilable and not (plan.instance.holds_objects or plan.priority or plan.heuristic.code):
+        return None
+    budget = plan.options.max_seconds
+    return HANG_SECONDS if budget is None else budget + _GRACE_SECONDS
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the caller's to handle
     gc.set_threshold(200_000, 50, 100)
@@ -58,16 +91,17 @@ def main() -> None:
     def send_rows(kind: str, plan: Plan, chunk: Chunk, result: Result) -> None:
         send(kind, (_stretch(plan, chunk), result))
 
+    watchdog = _Watchdog(send)
+    stopwatch.announce_pauses(partial(watchdog.allowing, None))
     compiler.warm_up()
     while True:
         task = tasks.get()
         try:
             plan = task.plan(task.instance())
-            if not plan.compilable or plan.instance.holds_objects or plan.priority:
-                budget = plan.options.max_seconds
-                send("patience", HANG_SECONDS if budget is None else budget + _GRACE_SECONDS)
-            # Compiled from the first task on, so that all the times of an experiment are alike.
-            send_rows("done", plan, *Driver(plan, "compiled").run(partial(send_rows, "chunk", plan)))
+            with watchdog.allowing(_patience(plan)):
+                # Compiled from the first task on, so that all the times of an experiment are alike.
+                rest, result = Driver(plan, "compiled").run(partial(send_rows, "chunk", plan))
+            send_rows("done", plan, rest, result)
         except ExplorerError as error:
             send("done", ({}, Result(Status.FAILED, message=str(error))))
 

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from time import perf_counter
 from typing import Any
 
+from explorer import stopwatch
 from explorer.errors import ExplorerError, InputError, shorten
 from explorer.formats.loader import load
 from explorer.formats.traces.assembler import Assembler
@@ -62,7 +62,7 @@ class Recorder(Assembler):
         self._heading = Heading(self.described())
         self._writer, self._look_up = RunWriter(store, self._heading), look_up
         self.run: Any = None
-        self._began = perf_counter()
+        self._began = stopwatch.now()
         self._batch_edges, self._batch_due = _FIRST_BATCH_EDGES, self._began + _BATCH_SECONDS
         for goal in goals:
             self.mark_goal(goal)
@@ -90,10 +90,10 @@ class Recorder(Assembler):
             if tie := self._heading.columns["recipe"].get("tied_to"):
                 tie["drawn"] = False  # a later state may lie off the map, and a killed run cannot say so
         self._writer.write(chunk, self.tally())
-        self._batch_edges, self._batch_due = min(2 * self._batch_edges, BATCH_ROWS), perf_counter() + _BATCH_SECONDS
+        self._batch_edges, self._batch_due = min(2 * self._batch_edges, BATCH_ROWS), stopwatch.now() + _BATCH_SECONDS
 
     def expand(self, state: Any, g: float | None = None, h: float | None = None, f: float | None = None) -> None:
-        if perf_counter() >= self._batch_due and self._states:
+        if stopwatch.now() >= self._batch_due and self._states:
             self._hand_on()
         super().expand(state, g, h, f)
 
@@ -104,7 +104,7 @@ class Recorder(Assembler):
         with self._writer:
             is_first, rest = not self._taken_nodes, self.take()
             result, patches = self.finish(stopped=error is not None)
-            result.seconds = perf_counter() - self._began
+            result.seconds = stopwatch.now() - self._began
             if isinstance(error, KeyboardInterrupt):
                 result.status, result.message = Status.INTERRUPTED, None
             elif isinstance(error, Exception):

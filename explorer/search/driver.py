@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from time import perf_counter
 from typing import Any
 
-from explorer import progress
+from explorer import progress, stopwatch
 from explorer.errors import ExplorerError, InputError, NotCompilableError
 from explorer.problems.python.usercode import explain
 from explorer.search.collector import rare_collections
@@ -67,11 +66,11 @@ class Driver:
     def _finishes_uncompiled(self) -> bool:
         plan, count = self.plan, self._search.count
         kind = plan.algorithm.loop, plan.discipline.order, plan.instance.rules_name, plan.options.record
-        began, patience = perf_counter(), min(_TRIAL_SECONDS, plan.options.max_seconds or _TRIAL_SECONDS)
+        began, patience = stopwatch.now(), min(_TRIAL_SECONDS, plan.options.max_seconds or _TRIAL_SECONDS)
         try:
             while _trial_seconds[kind] < _TRIAL_SECONDS and self._code == PAUSED:
                 self._advance(1 if plan.heuristic.slow else _TRIAL_SLICE)
-                self._seconds = perf_counter() - began
+                self._seconds = stopwatch.now() - began
                 if self._code == PAUSED and (
                     count.expanded + count.generated > _TRIAL_WORK or self._seconds > patience
                 ):
@@ -120,11 +119,11 @@ class Driver:
         largest = _RECORDED_SLICE if full else _SUMMARY_SLICE
         flushed_at, unflushed = began, 0
         while self._code == PAUSED:
-            before = perf_counter()
+            before = stopwatch.now()
             self._advance(work)
             if self._code != PAUSED:
                 break
-            now, unflushed = perf_counter(), unflushed + work
+            now, unflushed = stopwatch.now(), unflushed + work
             if self._interrupts.requested or self._cancelled():
                 return Status.INTERRUPTED, None
             if message := self._spent_budget(now - began):
@@ -143,11 +142,11 @@ class Driver:
         search, plan = self._search, self.plan
         transcriber = transcriber_for(plan)
         self._memory = MemoryBudget(plan.options.max_memory)
-        began = perf_counter() - self._seconds
+        began = stopwatch.now() - self._seconds
 
         def tally() -> Result:
             result = search.tally()
-            result.seconds = perf_counter() - began
+            result.seconds = stopwatch.now() - began
             return result
 
         def flush() -> None:

@@ -1,5 +1,7 @@
 """Watches how much memory a search has taken."""
 
+from explorer import stopwatch
+
 _UNWATCHED_SECONDS = 0.05  # a search cannot fill memory this soon, and most searches are over by then
 
 
@@ -20,7 +22,8 @@ class MemoryBudget:
         if self._ceiling is None:
             if seconds < _UNWATCHED_SECONDS:
                 return None
-            import psutil
+            with stopwatch.paused():
+                import psutil
 
             self._ceiling = _resident() + psutil.virtual_memory().available // 2
         if _resident() <= self._ceiling:

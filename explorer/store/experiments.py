@@ -20,12 +20,12 @@ def claimed(store: Store, name: str) -> AbstractContextManager[None]:
     return sole_holder(store, digest_of(name.encode()), f"the experiment {name} is already running on {store.name}")
 
 
-def reconcile(store: Store, name: str, suite: str, wanted: set[str], retry: bool) -> tuple[set[str], int]:
+def reconcile(store: Store, name: str, suite: str, wanted: set[str], retry: bool) -> tuple[set[str], list[str]]:
     """Leave one run in the experiment for each wanted task that has one, and set the others aside.
 
-    Returns those tasks, and how many runs were newly set aside.
+    Returns those tasks, and the task of each run that was newly set aside.
     """
-    have, moves = set[str](), []
+    have, set_aside, moves = set[str](), list[str](), []
     with store.writing() as connection:
         connection.execute(experiments.insert().prefix_with("OR REPLACE"), {"name": name, "suite": suite})
         known = select(runs.c.id, runs.c.task, runs.c.status, runs.c.experiment).order_by(runs.c.id.desc())
@@ -36,9 +36,11 @@ def reconcile(store: Store, name: str, suite: str, wanted: set[str], retry: bool
             have |= {task} if stays else set()
             if stays != (place == name):
                 moves.append({"run": run_id, "experiment": name if stays else name + SUPERSEDED})
+                if not stays:
+                    set_aside.append(task)
         if moves:
             connection.execute(runs.update().where(runs.c.id == bindparam("run")), moves)
-    return have, sum(move["experiment"] != name for move in moves)
+    return have, set_aside
 
 
 def tally(store: Store, name: str) -> tuple[dict[str, int], list[dict[str, Any]]]:

@@ -93,6 +93,15 @@ def test_crashes_hangs_and_budgets_are_stored_and_the_rest_go_on(ex, write):
         assert_whole(ex, run)
 
 
+def test_runs_that_are_retried_are_not_said_to_be_unwanted(cli, write):
+    suite = 'max-generated = 1\n[[instances]]\nproblem = "code.py:endless"\n[[configurations]]\nalgorithm = "bfs"\n'
+    write("code.py", CODE)
+    cli("experiment", write("s.toml", suite), "--jobs", 1)
+    said = cli("experiment", "s.toml", "--jobs", 1, "--retry")
+    assert "the same search was run again: 1 earlier run" in said
+    assert "no longer" not in said
+
+
 def test_every_source_of_instances(cli, ex, write):
     write("a.map", "type octile\nheight 1\nwidth 3\nmap\n...\n")
     write("a.map.scen", "version 1\n0\told/a.map\t3\t1\t0\t0\t2\t0\t2.004\n0\told/a.map\t3\t1\t0\t0\t1\t0\t7\n")

@@ -16,6 +16,8 @@ def describe_experiment(done: Any) -> Document:
         document.append(
             f"Set aside, since the suite no longer asks for them: {counted(done.superseded, 'earlier run')}."
         )
+    if done.replaced:
+        document.append(f"Set aside, since the same search was run again: {counted(done.replaced, 'earlier run')}.")
     if done.mismatches:
         rows = [
             [str(m["id"]), m["instance"], m["configuration"], number(m["expected"], 10), number(m["found"], 10)]

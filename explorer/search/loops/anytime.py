@@ -87,7 +87,6 @@ class AnytimeSearch(OpenClosedSearch):
         self._best: Solution | None = None
         self._bound, self._round_began = inf, 0
         self._untaken: list[tuple[int, float, float]] = []
-        # Compiled now, so that the compiler's time is not counted as the search's.
         self._least_f = self.runnable(_least_f, self._frontier, self.nodes, self.count)
         self._begin_round = self.runnable(_begin_round, self._frontier, self.order, self.nodes, self.count, 0)
 

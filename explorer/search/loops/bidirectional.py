@@ -238,7 +238,7 @@ class BidirectionalSearch(NodeSearch):
         goals = self.instance.backward()[1]
         self.ends = new_states(self.instance, compiled, lookup=False)
         self.ends.reserve(len(goals) + 1)
-        for state in (self.instance.start, *dict.fromkeys(goals)):
+        for state in (self.instance.root, *dict.fromkeys(goals)):
             self.ends.append(self.prepared_state(state))
         self.sides = self.new_side(), self.new_side()
         self.links = new_rows(Link, compiled, self.most_nodes)

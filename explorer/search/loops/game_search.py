@@ -114,7 +114,7 @@ class GameSearch(Search):
 
         Where the table or the rules settled a node, its line is found afterwards.
         """
-        game, states, actions = for_python(self.plan.heuristic.space), [self.instance.start], list[Action]()
+        game, states, actions = for_python(self.plan.heuristic.space), [self.instance.root], list[Action]()
         while self.count.line_length and len(actions) < MAX_PLIES:
             for ply in range(self.count.line_length):
                 moves = game.moves(states[-1], NO_ACTION)

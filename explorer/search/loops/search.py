@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import Any, ClassVar, NamedTuple
 
+from explorer import stopwatch
 from explorer.jit.values import for_machine, for_python
 from explorer.problems.space import Action, State, States
 from explorer.search.plan import Plan
@@ -50,7 +51,7 @@ class Search(ABC):
         self.space = self.prepared(plan.heuristic.space)
         if plan.discipline.by_name and (plan.discipline.by_arrival or plan.discipline.lazy):
             self.space = sorted_space(self.space, self.instance, compiled)
-        self.start = self.prepared_state(self.instance.start)
+        self.start = self.prepared_state(self.instance.root)
         self.trace = new_trace(self.instance, compiled, self.recording)
         self.count: Any = new_record(self.counters, compiled)
         self.count.budget = UNLIMITED if plan.options.max_generated is None else plan.options.max_generated
@@ -66,9 +67,10 @@ class Search(ABC):
     def runnable(self, function: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
         if not self.compiled:
             return function
-        from explorer.jit.compiler import compiled
+        with stopwatch.paused():  # loading numba takes time, too
+            from explorer.jit.compiler import compiled
 
-        return compiled(function, *arguments)
+            return compiled(function, *arguments)
 
     def repeat_last_calls(self) -> None:
         """Call a user's compiled code again as Python, so that an error in it shows its line."""

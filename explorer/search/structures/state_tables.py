@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from explorer import stopwatch
 from explorer.jit import kernel, prefetch, uncompiled, widened
 from explorer.jit.values import Integers
 from explorer.problems.instance import Instance
@@ -173,7 +174,9 @@ class HashedStates(StateList):
             size = 1 << int(3 * total // 2).bit_length()
             grow(self.slots, size)
             self.slots[:size], self.used.mask = 0, size - 1
-            compiled(_rehash, self)(self)
+            with stopwatch.paused():
+                rehash = compiled(_rehash, self)
+            rehash(self)
 
 
 @kernel

@@ -17,6 +17,7 @@ from typing import TypeVar, cast
 from sqlalchemy import Connection, Engine, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 
+from explorer import stopwatch
 from explorer.errors import NotFoundError, StoreError
 from explorer.store.file import locks, termination
 from explorer.store.file.connection import BUSY_SECONDS, begin_reading, beside, connect, is_writable
@@ -55,9 +56,26 @@ def _leave_wal_mode(connection: sqlite3.Connection) -> None:
             raise
 
 
+def _commits_at_once(connection: sqlite3.Connection) -> bool:
+    """Tells the time of writing, which is a run's own, from that of waiting for a reader, which is not."""
+    try:
+        connection.execute("PRAGMA busy_timeout = 0").fetchall()
+        connection.execute("COMMIT")
+    except sqlite3.OperationalError as error:
+        if not is_busy(error):
+            raise
+        return False
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}").fetchall()
+    return True
+
+
 def _commit(connection: Connection) -> None:
-    driver_of(connection).execute("COMMIT")
-    driver_of(connection).execute("PRAGMA main.wal_checkpoint").fetchall()  # in case WAL mode could not be left
+    driver = driver_of(connection)
+    if not _commits_at_once(driver):
+        with stopwatch.paused():
+            driver.execute("COMMIT")
+    driver.execute("PRAGMA main.wal_checkpoint").fetchall()  # in case WAL mode could not be left
 
 
 class Store:
@@ -170,10 +188,12 @@ class Store:
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
-        with self._turn() as connection:
-            # It is better to learn of a slow reader before the work than after it.
-            driver_of(connection).executescript("BEGIN EXCLUSIVE; ROLLBACK")
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        with ExitStack() as stack:
+            with stopwatch.paused():
+                connection = stack.enter_context(self._turn())
+                # It is better to learn of a slow reader before the work than after it.
+                driver_of(connection).executescript("BEGIN EXCLUSIVE; ROLLBACK")
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
     def _write(self, work: Callable[[Connection], T], give_up: Callable[[], bool] = bool) -> T:
@@ -192,9 +212,10 @@ class Store:
         self._write(upgrade)
 
     def create(self) -> None:
-        self.check_writable()
-        if not self.exists():
-            self._upgrade()
+        with stopwatch.paused():
+            self.check_writable()
+            if not self.exists():
+                self._upgrade()
 
     def write(self, work: Callable[[Connection], T], give_up: Callable[[], bool] = bool) -> T:
         """Do `work` in one transaction. If a slow reader is in the way, it is undone and later done again.

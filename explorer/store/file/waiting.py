@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from sqlalchemy.exc import DBAPIError
 
+from explorer import stopwatch
 from explorer.store.file import termination
 
 T = TypeVar("T")
@@ -29,6 +30,7 @@ def patiently(attempt: Callable[[], T], name: str, pause: float = 0, give_up: Ca
     """Repeat `attempt` while it finds the store busy. Each is short, so that Ctrl-C is noticed."""
     began, told = time.monotonic(), False
     while True:
+        reading = stopwatch.now()
         try:
             return attempt()
         except (DBAPIError, sqlite3.Error, TimeoutError) as error:
@@ -38,3 +40,4 @@ def patiently(attempt: Callable[[], T], name: str, pause: float = 0, give_up: Ca
             logging.getLogger("explorer.store").warning(_NOTICE, name)
             told = True
         time.sleep(pause)
+        stopwatch.excuse(stopwatch.now() - reading)

@@ -13,6 +13,7 @@ from uuid import uuid4
 
 from sqlalchemy import Connection, bindparam, func
 
+from explorer import stopwatch
 from explorer.errors import StoreError
 from explorer.store.file import locks, termination
 from explorer.store.file.connection import BUSY_SECONDS
@@ -124,7 +125,7 @@ class RunWriter:
         self._lock = locks.recording(self._uuid)
         self._held = ExitStack()
         self._thread: ThreadPoolExecutor | None = None
-        self._pending: Future[None] | None = None
+        self._pending: Future[float] | None = None
         self._packer: ThreadPoolExecutor | None = None
         self._unsent: list[_Slice] = []
         self._sent_at = 0.0
@@ -148,15 +149,23 @@ class RunWriter:
 
         self.run_id = self._store.write(insert, self._abandoned.is_set)
 
+    def _commit_in_background(self, slices: list[_Slice], values: dict[str, Any]) -> float:
+        """Returns the seconds for which someone else held it up."""
+        before = stopwatch.excused()
+        self._commit(slices, values)
+        return stopwatch.excused() - before
+
     def _wait(self) -> None:
+        """The time that a batch takes to write is the run's own. The time for which it is held up is not."""
         if self._pending:
+            reading = stopwatch.now()
             if wait([self._pending], _PROMPT_SECONDS).not_done:
                 with _interruptible():
                     wait([self._pending])
-            self._pending.result()
+            stopwatch.excuse(min(self._pending.result(), stopwatch.now() - reading))
 
     def _start_thread(self) -> ThreadPoolExecutor:
-        with self._store.explained():
+        with self._store.explained(), stopwatch.paused():
             self._held.enter_context(locks.held(self._store.path, self._lock, BUSY_SECONDS))
         self._held.enter_context(termination.guarded(self._terminated))
         if self._record == "packed":
@@ -194,7 +203,7 @@ class RunWriter:
         if self._is_time_to_commit():
             self._wait()
             slices, self._unsent, self._sent_at = self._unsent, [], monotonic()
-            self._pending = self._thread.submit(self._commit, slices, dict(vars(result)))
+            self._pending = self._thread.submit(self._commit_in_background, slices, dict(vars(result)))
 
     def finish(self, chunk: Chunk, result: Result, patches: Patches | None = None, **more: Any) -> int:
         slices = [*self._unsent, encoded(chunk, self._record)]
