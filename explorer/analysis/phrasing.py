@@ -12,7 +12,8 @@ def number(value: Any, digits: int = 6) -> str:
     if abs(value) < 2**63 and value == int(value):
         return f"{int(value):,}" if abs(value) >= 10_000 else str(int(value))
     if 10_000 <= abs(value) < 1e15:
-        return f"{value:,.2f}".rstrip("0").rstrip(".")
+        decimals = max(2, digits - len(str(int(abs(value)))))
+        return f"{value:,.{decimals}f}".rstrip("0").rstrip(".")
     return f"{value:.{digits}g}"
 
 

@@ -19,18 +19,15 @@ class Course(NamedTuple):
         return {**self.usual, **self.by_algorithm.get(algorithm, {})}
 
 
-_GIVEN_ORDER = {"ties": "fifo"}
 _NO_EXTENDED_SET = {"loop_free": True}
 
 COURSES = {
     "aima": Course(
-        {"ties": "alphabetical", "duplicates": "update", "mark": "generation", "children": "last", "cutoff": "equal"},
+        {"ties": "fifo", "duplicates": "update", "mark": "generation", "children": "last", "cutoff": "equal"},
         {
-            "bfs": _GIVEN_ORDER | {"goal_test": "generation"},
-            "dfs": _GIVEN_ORDER,
-            "dls": _GIVEN_ORDER | {"tree": True},
-            "ids": _GIVEN_ORDER | {"tree": True},
-            "idastar": _GIVEN_ORDER,
+            "bfs": {"goal_test": "generation"},
+            "dls": {"tree": True},
+            "ids": {"tree": True},
             "greedy": {"duplicates": "drop"},
         },
     ),
