@@ -79,8 +79,8 @@ class _Walk:
 
     def __init__(self, instance: Instance) -> None:
         self._instance, self.space = instance, for_python(instance.built_in("zero").space)
-        self.states: list[State] = [instance.start]
-        self._numbers = {instance.start: 0}
+        self.states: list[State] = [instance.root]
+        self._numbers = {instance.root: 0}
         self.texts = instance.state_texts(self.states)
         self.listed, self.degrees, self.targets, self.costs = list[int](), list[int](), list[int](), list[float]()
 

@@ -41,7 +41,7 @@ class Check(Finding):
 
 def _starts_right(history: History, problem: Problem, found: Violations) -> bool:
     instance, start = problem.instance, problem.texts[0]
-    (true,) = instance.state_texts([instance.start])
+    (true,) = instance.state_texts([instance.root])
     evidence = f"The search starts from {start}, and {instance.name} from {true}, so nothing more was held against it."
     found.judge("wrong-start", 0, start, None if start == true else evidence)
     return start == true

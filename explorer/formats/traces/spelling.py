@@ -33,7 +33,7 @@ class Spelling:
         self.fits = False
         for write in (_with_commas, text_of):
             with suppress(InputError):
-                if self.instance.state_of(write(first)) == self.instance.start:
+                if self.instance.state_of(write(first)) == self.instance.root:
                     self._write, self.fits = write, True
                     return
 

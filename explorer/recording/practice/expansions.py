@@ -30,7 +30,7 @@ class _Tree:
         self.branches: list[Branch] = []
         self.waiting: dict[int, Branch] = {}
         self.in_hand: Branch | None = None
-        self.add(None, plan.instance.start, 0.0, 0)
+        self.add(None, plan.instance.root, 0.0, 0)
 
     def add(self, parent: Branch | None, state: State, g: float, step: int) -> Branch:
         key, h = len(self.branches), float(self.space.heuristic(state))
