@@ -1,7 +1,8 @@
 """What a reader made of a file, for the run's summary."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 
 @dataclass
@@ -12,6 +13,11 @@ class Account:
     """The rules by which it was read, such as `# blocks`."""
     left_out: list[str] = field(default_factory=list)
     """The parts that have no bearing on the problem, such as `line 1 "Roads of Kent"`."""
+
+    def without(self, settings: Iterable[str]) -> Self:
+        """Less the rules for settings that have since changed. Such a rule begins as `the start is marked S` does."""
+        openings = tuple(f"the {name} " for name in settings)
+        return replace(self, read_as=[rule for rule in self.read_as if not rule.startswith(openings)])
 
     def as_json(self) -> dict[str, Any]:
         return {name: list(parts) for name, parts in vars(self).items() if parts}

@@ -114,7 +114,12 @@ def _changed(store: Store, run: RunRecord, settings: dict[str, Any], emptied: Co
         raise InputError(f"{flag(strays[0])} does not apply to the stored problem of run {run.id}")
     parameters = inspect.signature(domain_of(run.kind)).parameters
     defaults = {name: parameters[name].default for name in query_settings(run.kind) if name in emptied}
-    return stored_instance(store, replace(run, recipe=run.recipe | defaults | settings))
+    recipe = run.recipe | defaults | settings
+    instance = stored_instance(store, replace(run, recipe=recipe))
+    if instance.account:
+        now = instance.recipe()
+        instance.account = instance.account.without([name for name in now if now[name] != run.recipe.get(name)])
+    return instance
 
 
 def served_options() -> dict[str, Option]:

@@ -161,6 +161,19 @@ def test_a_painted_maze_with_costs_reopens_in_the_painter(page, ex):
     assert search(page, ex).problem_key == first.problem_key
 
 
+def test_several_goals_can_be_typed_dragged_and_reopened(page, ex):
+    page.goto("/new")
+    tab(page, "Grid")
+    field(page, "goal").fill("27,8\n9,9")
+    stroke(page, (9, 9), (7, 9))
+    painted, first = painting(page), search(page, ex)
+    assert (first.recipe["goal"], first.cost) == (["7,9", "27,8"], 3)
+    page.get_by_role("link", name="Change it and run again").click()
+    expect_walls(page, 10)
+    assert painting(page) == painted
+    assert search(page, ex).problem_key == first.problem_key
+
+
 def test_every_kind_of_run_reopens_as_it_was(page, ex, write):
     graph = {"start": "S", "goal": ["A", "G"], "undirected": True, "heuristic": write("h.csv", "node,h\nS,1\nA,0\nG,0")}
     runs = [

@@ -19,7 +19,7 @@ class GridView:
     """By row and column: the step at which the cell was first expanded, or 0."""
     path: Integers
     start: Integers
-    goal: Integers | None
+    goals: Integers
     backdrop: MapBackdrop
 
 
@@ -29,5 +29,5 @@ def grid_view(reader: TraceReader, backdrop: MapBackdrop) -> GridView:
     places, first = np.unique(cells[nodes, 1] * terrain.shape[1] + cells[nodes, 0], return_index=True)
     expanded_at = np.zeros(terrain.shape, np.int32)
     expanded_at.flat[places] = first + 1
-    start, goal = cells_of([backdrop.start])[0], next(iter(cells_of(backdrop.goals)), None)
-    return GridView(terrain, cells, expanded_at, cells_of(read_path(reader.store, run.id)[0]), start, goal, backdrop)
+    start, goals = cells_of([backdrop.start])[0], cells_of(backdrop.goals)
+    return GridView(terrain, cells, expanded_at, cells_of(read_path(reader.store, run.id)[0]), start, goals, backdrop)

@@ -1,7 +1,9 @@
-"""A search from one cell of a grid to another, with 8 or 4 moves."""
+"""A search from one cell of a grid to the nearest of its goals, with 8 or 4 moves."""
 
+import copy
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from math import sqrt
 from typing import Any, NamedTuple, Self
 
@@ -10,9 +12,11 @@ from numpy.typing import NDArray
 
 from explorer.errors import InputError, unknown
 from explorer.jit import kernel
+from explorer.jit.values import Flags, Floats
 from explorer.problems.backdrops import MapBackdrop
 from explorer.problems.grids.compass import CORNERS, STEPS, move_order, usual_order
 from explorer.problems.grids.grid_map import GridMap
+from explorer.problems.grids.nearest import by_steps, by_straight_line
 from explorer.problems.instance import Heuristic, Instance, Recipe, unpack_arrays, words
 from explorer.problems.space import Pair
 from explorer.trace import Coded, Input
@@ -21,6 +25,7 @@ _FIRST_BIT = np.array([max((mask & -mask).bit_length() - 1, 0) for mask in range
 _DIAGONAL = sqrt(2)
 _METRICS = ("zero", "octile", "manhattan", "euclidean")
 _ZERO, _OCTILE, _MANHATTAN, _EUCLIDEAN = range(4)
+_NO_CELL = -1, -1
 
 
 @kernel
@@ -36,6 +41,10 @@ class GridSpace(NamedTuple):
     toward: Pair
     """The cell that h measures the way to."""
     metric: int
+    goal_flags: Any
+    """Of each cell, in place of `goal`. It is empty unless there are several."""
+    distances: Any
+    """From each cell to the nearest of several goals, in place of `toward`. It is empty otherwise."""
     weights: Any
     """Of each cell. It is empty if every step costs its length."""
     least_weight: float
@@ -55,9 +64,13 @@ class GridSpace(NamedTuple):
         return action, child, cost, moves & (moves - 1)
 
     def is_goal(self, state: Pair) -> bool:
+        if len(self.goal_flags):
+            return self.goal_flags[state[1] * self.width + state[0]]
         return state[0] == self.goal[0] and state[1] == self.goal[1]
 
     def distance(self, state: Pair) -> float:
+        if len(self.distances):
+            return self.distances[state[1] * self.width + state[0]]
         across, down = abs(state[0] - self.toward[0]), abs(state[1] - self.toward[1])
         if self.metric == _OCTILE:
             return abs(across - down) + _DIAGONAL * min(across, down)
@@ -74,6 +87,19 @@ class GridSpace(NamedTuple):
 
 def _cells_of(texts: Iterable[str]) -> NDArray[np.int64]:
     return np.fromstring(",".join(texts), np.int64, sep=",").reshape(-1, 2)
+
+
+def _text_of(cell: Pair) -> str:
+    return f"{cell[0]},{cell[1]}"
+
+
+def _each_goal(goal: Any) -> list[Any]:
+    """`"1,2"` and `(1, 2)` are one goal, and `["1,2", (3, 4)]` is two."""
+    if isinstance(goal, str) or not isinstance(goal, Iterable):
+        return [] if goal is None else [goal]
+    parts = list(goal)
+    is_one_cell = any(not isinstance(part, Iterable) or str(part).strip().isdecimal() for part in parts[:2])
+    return [parts] if is_one_cell else parts
 
 
 class Grid(Instance[Pair]):
@@ -100,29 +126,63 @@ class Grid(Instance[Pair]):
         if str(corners).lower() not in CORNERS:
             raise unknown("--corners", corners, CORNERS)
         self.corners = corners.lower() if moves == 8 else "never"
-        self.order = move_order(order, self.moves)
+        self._given_order, self.order = order, move_order(order, self.moves)
         self.start = grid.cell(start, "start")
-        self.has_goal = goal is not None
-        self.goal = grid.cell(goal, "goal") if self.has_goal else (-1, -1)
+        self.goals = sorted({grid.cell(one, "goal") for one in _each_goal(goal)})
+        self.has_goal = bool(self.goals)
+        self._distances: dict[str, Floats] = {}
         self.state_count = grid.terrain.size
         self.dense = grid.width, grid.terrain.size
         self.max_degree, self.uniform_cost = self.moves, moves == 4 and grid.weights is None
 
     @property
+    def goal(self) -> Pair:
+        """The only goal. Code that was written for one must not be given the first of several."""
+        if len(self.goals) != 1:
+            raise AttributeError(f"{self.name} has {len(self.goals):,} goals, so use `goals` in place of `goal`")
+        return self.goals[0]
+
+    @property
     def default_heuristic(self) -> str:
         return "zero" if not self.has_goal else "octile" if self.moves == 8 else "manhattan"
 
+    def with_usual_order(self, order: str | None) -> Self:
+        """The same problem with its moves in a course's order, unless the user gave one."""
+        other = copy.copy(self)
+        other.order = move_order(self._given_order or order, self.moves)
+        return other
+
+    @cached_property
+    def _is_goal(self) -> Flags:
+        flags = np.zeros(self.grid.terrain.shape, bool)
+        xs, ys = np.transpose(self.goals)
+        flags[ys, xs] = True
+        return flags
+
+    def _to_nearest_goal(self, metric: str) -> Floats:
+        if metric not in self._distances:
+            if metric == "euclidean":
+                table = by_straight_line(self._is_goal)
+            else:
+                table = by_steps(self._is_goal, _DIAGONAL if metric == "octile" else 2)
+            self._distances[metric] = table.ravel()
+        return self._distances[metric]
+
     def _space(self, metric: str, backward: bool = False) -> GridSpace:
         steps = np.array([STEPS[move] for move in self.order], np.int64) * (-1 if backward else 1)
+        several = len(self.goals) > 1
+        goal = self.goal if len(self.goals) == 1 else _NO_CELL
         return GridSpace(
             exits=self.grid.exits(self.order, self.corners, backward),
             width=self.grid.width,
             first_bit=_FIRST_BIT,
             dx=steps[:, 0].copy(),
             dy=steps[:, 1].copy(),
-            goal=self.goal,
-            toward=self.start if backward else self.goal,
+            goal=goal,
+            toward=self.start if backward else goal,
             metric=_METRICS.index(metric),
+            goal_flags=self._is_goal.ravel() if several else np.empty(0, bool),
+            distances=self._to_nearest_goal(metric) if several and metric != "zero" and not backward else np.empty(0),
             weights=self.grid.flat_weights,
             least_weight=self.grid.least_weight,
             backward=backward,
@@ -135,7 +195,7 @@ class Grid(Instance[Pair]):
         return Heuristic(name, self._space(name), admissible=sound, consistent=sound)
 
     def backward(self) -> tuple[Any, Sequence[Pair]]:
-        return self._space("zero", backward=True), [self.goal]
+        return self._space("zero", backward=True), self.goals
 
     def heuristic_back(self, forward: Heuristic) -> Heuristic:
         if forward.code is not None:
@@ -143,13 +203,16 @@ class Grid(Instance[Pair]):
         return replace(forward, space=self._space(forward.name, backward=True))
 
     def _rules(self) -> dict[str, Any]:
-        """The usual corner rule is left out, so that a problem keeps the key under which stores have it."""
-        start, goal = (f"{x},{y}" for x, y in (self.start, self.goal))
-        rules = {"start": start, "goal": goal if self.has_goal else None, "moves": self.moves}
+        """One goal is no list, and the usual corner rule is left out, so that a problem keeps its key in stores."""
+        goals = list(map(_text_of, self.goals))
+        goal = goals if len(goals) > 1 else next(iter(goals), None)
+        rules = {"start": _text_of(self.start), "goal": goal, "moves": self.moves}
         return rules if self.corners == "never" else rules | {"corners": self.corners}
 
     def recipe(self) -> dict[str, Any]:
-        return self._rules() | ({} if self.order == usual_order(self.moves) else {"order": ",".join(self.order)})
+        order = {} if self.order == usual_order(self.moves) else {"order": ",".join(self.order)}
+        scale = {} if self.grid.cell_metres is None else {"cell_metres": self.grid.cell_metres}
+        return self._rules() | order | scale
 
     def identity(self) -> tuple[dict[str, Any], str]:
         return self._rules(), self.content().digest
@@ -163,12 +226,13 @@ class Grid(Instance[Pair]):
 
     @classmethod
     def restore(cls, name: str, recipe: Recipe, content: bytes | None) -> Self:
-        return cls(GridMap(name, **unpack_arrays(content or b"")), **recipe)
+        grid, query = GridMap(name, **unpack_arrays(content or b"")), dict(recipe)
+        grid.cell_metres = query.pop("cell_metres", None)
+        return cls(grid, **query)
 
     def backdrop(self) -> MapBackdrop:
-        recipe = self.recipe()
-        goals = [recipe["goal"]] if self.has_goal else []
-        return MapBackdrop(recipe["start"], goals, self.grid.terrain, _cells_of, self.grid.weights)
+        goals = list(map(_text_of, self.goals))
+        return MapBackdrop(_text_of(self.start), goals, self.grid.terrain, _cells_of, self.grid.weights)
 
     def state_texts(self, states: Any) -> list[str]:
         xs, ys = words(states)

@@ -34,6 +34,8 @@ class GridMap:
     goals: Sequence[Pair] = ()
     moves = 8
     """With `starts` and `goals`, what its file marks or implies. A query may say otherwise."""
+    cell_metres: float | None = None
+    """The side of a cell, if its file says."""
 
     def __init__(self, name: str, terrain: ArrayLike, weights: NDArray[np.number] | None = None) -> None:
         self.name, self.terrain = name, np.ascontiguousarray(terrain, np.uint8)

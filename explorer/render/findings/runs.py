@@ -43,7 +43,7 @@ _DIRECTIONS = {
 def _settings(values: dict[str, Any]) -> str:
     def text(value: Any) -> str:
         return (
-            chained(value, 6, ", ")
+            chained(value, 6, " or " if "," in str(value[0]) else ", ")
             if isinstance(value, list)
             else "yes"
             if value is True

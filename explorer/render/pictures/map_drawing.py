@@ -16,6 +16,7 @@ from explorer.render.pictures.palette import INK, SKY, VERMILION
 from explorer.store.records import RunRecord
 
 _NUMBERED_UP_TO = 24  # cells a side
+_FEW_GOALS = 50  # more, at full size, would hide the map
 _EARTH = LinearSegmentedColormap.from_list("earth", ["#fdfaf3", "#d9b77e", "#8a5a2b"])
 
 
@@ -23,16 +24,11 @@ def _mark_path(axes: Any, view: GridView) -> None:
     outline = [patheffects.withStroke(linewidth=4, foreground="white")]
     if len(view.path):
         axes.plot(*view.path.T, color=VERMILION, linewidth=2, path_effects=outline, label="solution")
-    for cell, marker, label in ((view.start, "o", "start"), (view.goal, "*", "goal")):
-        if cell is not None:
-            axes.plot(
-                *cell,
-                marker,
-                color=VERMILION,
-                markeredgecolor="white",
-                markersize=10 + 6 * (marker == "*"),
-                label=label,
-            )
+    look = {"color": VERMILION, "markeredgecolor": "white"}
+    if count := len(view.goals):
+        size = 16 if count <= _FEW_GOALS else 6
+        axes.plot(*view.goals.T, "*", markersize=size, markeredgewidth=size / 16, label="goal", **look)
+    axes.plot(*view.start, "o", markersize=10, label="start", **look)
 
 
 def _draw_weights(figure: Figure, axes: Axes, view: GridView) -> None:

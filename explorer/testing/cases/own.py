@@ -28,9 +28,11 @@ def own_case(given: Any, kind: str, options: dict[str, Any], heuristic: Any, set
         raise InputError(f"this hunt is on a {kind}, and {problem.name} is not; see --kind")
     if not problem.has_goal:
         raise InputError(f"{problem.name} names no goal: give --goal")
+    assert isinstance(problem, Grid | Graph)
+    if len(problem.goals) > 1:
+        raise InputError(f"a solver takes one goal, and {problem.name} has {len(problem.goals):,}; give --goal")
     if isinstance(problem, Graph):
         return GraphCase.of(problem, load_heuristic(heuristic), rules)
-    assert isinstance(problem, Grid)
     if heuristic is not None:
         raise InputError("--heuristic is for a graph; a grid solver brings its own")
     moves, corners = options["moves"] or problem.moves, options["corners"] or problem.corners

@@ -3,8 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from explorer.analysis.phrasing import counted, listed, number
 from explorer.errors import InputError
 from explorer.formats.registry import FILES, TRACES
@@ -52,25 +50,19 @@ def _graph_facts(graph: GraphBackdrop) -> dict[str, str]:
 
 def _map_facts(grid: MapBackdrop) -> dict[str, str]:
     (height, width), is_open = grid.terrain.shape, grid.terrain != 0
-    costs = "every step costs its length"
-    if grid.weights is not None:
-        least, most = (number(float(pick(grid.weights[is_open]))) for pick in (np.min, np.max))
-        costs = f"a step costs its length times the cell's value, from {least} to {most}"
-    return {
-        "grid": f"{width:,} wide and {height:,} high, with {counted(int((~is_open).sum()), 'wall')}",
-        "costs": costs,
-    }
+    return {"grid": f"{width:,} wide and {height:,} high, with {counted(int((~is_open).sum()), 'wall')}"}
 
 
 def _facts(instance: Instance) -> dict[str, str]:
-    recipe = instance.recipe()
-    if not instance.drawn_over:
+    if instance.drawn_over:
+        backdrop = instance.backdrop()
+        facts = _map_facts(backdrop) if isinstance(backdrop, MapBackdrop) else _graph_facts(backdrop)
+    else:
         settings = query_settings(instance.kind)
-        return {name: str(value) for name, value in recipe.items() if name not in settings}
-    backdrop = instance.backdrop()
-    if isinstance(backdrop, MapBackdrop):
-        return _map_facts(backdrop)
-    return _graph_facts(backdrop) | {"read as": how_read(recipe)}
+        facts = {name: str(value) for name, value in instance.recipe().items() if name not in settings}
+    left_out = instance.account.left_out if instance.account else []
+    account = {"read as": how_read(instance.stored_recipe()), "left out": "; ".join(left_out)}
+    return facts | {name: text for name, text in account.items() if text}
 
 
 def _unused_estimates(instance: Instance) -> str | None:

@@ -38,7 +38,7 @@ def read_npy(source: Source) -> GridMap:
     return from_array(source, array)
 
 
-def _decoded(source: Source) -> Image.Image:
+def decoded_picture(source: Source) -> Image.Image:
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             picture = Image.open(io.BytesIO(source.data), formats=_FORMATS)
@@ -74,7 +74,7 @@ def _has_colour(picture: Image.Image, among: NDArray[np.bool_]) -> bool:
 
 def read_picture(source: Source) -> GridMap:
     """A pixel's value is its grey level. Those darker than half block, unless `--wall` names the ones that do."""
-    picture = _on_white(_decoded(source))
+    picture = _on_white(decoded_picture(source))
     is_deep = picture.mode.startswith(("I", "F"))
     values: Values = np.asarray(picture if is_deep else picture.convert("L"))
     blocked = blocked_cells(source, values) if source.wall else values < (2**15 if is_deep else 2**7)

@@ -1,12 +1,15 @@
 // A small grid to paint on. A painting is {rows, start, goal}: a row has "#" for a wall, and a digit for a cell's cost.
+// The goal is "x,y", or a list of such.
 import { colours, freshContext, onRedraw, write } from "../pictures/canvas.js";
 
 const [WALL, OPEN] = ["#", "1"];
 const DEAREST = 9;
 const MARKS = { start: "S", goal: "G" };
 
-const cellOf = (text = "") => text.match(/-?\d+/g)?.map(Number) ?? [];
-const markAt = (painting, cell) => Object.keys(MARKS).find((end) => String(cellOf(painting[end])) === String(cell));
+const cellOf = (text) => text.match(/-?\d+/g)?.map(Number) ?? [];
+const cellsOf = (painting, end) => [painting[end] ?? []].flat().map(cellOf);
+const placeOf = (painting, end, cell) => cellsOf(painting, end).map(String).indexOf(String(cell));
+const markAt = (painting, cell) => Object.keys(MARKS).find((end) => placeOf(painting, end, cell) >= 0);
 
 /** The cells from one to another, each sharing a side with the last, so that no move can slip between them. */
 function* cellsBetween([x, y], [toX, toY]) {
@@ -67,9 +70,10 @@ export class Painter {
     const before = this.#painting;
     let last = this.#cellAt(event);
     const tool = markAt(before, last) ?? (before.rows[last[1]]?.[last[0]] === brush ? OPEN : brush);
+    const held = Math.max(0, placeOf(before, tool, last));
     const extend = (move) => {
       const cell = this.#cellAt(move);
-      const painting = tool in MARKS ? this.#moved(tool, cell) : this.#painted(tool, cellsBetween(last, cell));
+      const painting = tool in MARKS ? this.#moved(tool, held, cell) : this.#painted(tool, cellsBetween(last, cell));
       last = cell;
       if (JSON.stringify(painting) === JSON.stringify(this.#painting)) return;
       if (this.#earlier.at(-1) !== before) this.#earlier.push(before);
@@ -80,10 +84,12 @@ export class Painter {
     extend(event);
   }
 
-  /** The start and the goal stay off walls. */
-  #moved(end, [x, y]) {
-    const under = this.#painting.rows[y]?.[x] ?? WALL;
-    return under === WALL ? this.#painting : { ...this.#painting, [end]: `${x},${y}` };
+  /** The start and the goals stay off walls. Of several goals, the one at the place `held` moves. */
+  #moved(end, held, [x, y]) {
+    if ((this.#painting.rows[y]?.[x] ?? WALL) === WALL) return this.#painting;
+    const cells = [this.#painting[end] ?? []].flat();
+    cells[held] = `${x},${y}`;
+    return { ...this.#painting, [end]: cells.length > 1 ? cells : cells[0] };
   }
 
   #painted(paint, cells) {
@@ -114,9 +120,10 @@ export class Painter {
       }
     }
     for (const [end, mark] of Object.entries(MARKS)) {
-      const [x, y] = cellOf(this.#painting[end]);
-      fill(x, y, colour.accent);
-      label(x, y, mark, colour.paper, 700);
+      for (const [x, y] of cellsOf(this.#painting, end)) {
+        fill(x, y, colour.accent);
+        label(x, y, mark, colour.paper, 700);
+      }
     }
   }
 }

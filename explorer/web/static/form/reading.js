@@ -5,10 +5,10 @@ import { markFields } from "./fields.js";
 /** An error's text, or its question with a button for each answer. `answer` is given the setting and its value. */
 export function faultParts({ detail, question }, answer) {
   if (!question) return [detail];
-  const buttons = question.choices.map(({ value, reading }) =>
+  const buttons = question.choices.map(({ value, reading, option = question.option }) =>
     element(
       "button",
-      { type: "button", onclick: () => answer(question.option, value) },
+      { type: "button", onclick: () => answer(option, value) },
       reading ? `${value}: ${reading}` : value,
     ),
   );

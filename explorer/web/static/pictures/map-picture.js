@@ -6,6 +6,7 @@ import { CLOSED, DROPPED, OPEN, Places, UNSEEN } from "./places.js";
 const WATER = [0, 158, 115];
 const TINTS = 8; // shades of heavy ground
 const [RINGED_FROM, NUMBERED_FROM] = [8, 22]; // pixels a cell
+const FEW_GOALS = 50; // more, at full size, would hide the map
 const CALLOUT = 16;
 
 const channels = (hex) =>
@@ -87,12 +88,14 @@ export class MapPicture extends Places {
   #placeLabels(view, centre) {
     const room = new LabelRoom(view);
     const radius = Math.max(10, view.scale * 0.45);
-    const marks = [[this.scene.start, "S"], ...this.scene.goals.map((goal) => [goal, "G"])].map(([cell, text]) => ({
-      at: centre(cell),
-      text,
-      radius,
-    }));
-    for (const mark of marks) mark.lettered = room.take([mark.at], 1.4 * radius, 1.4 * radius);
+    const { start, goals } = this.scene;
+    const goalRadius = goals.length > FEW_GOALS ? Math.max(1.5, view.scale * 0.45) : radius;
+    const marks = [
+      { at: centre(start), text: "S", radius },
+      ...goals.map((goal) => ({ at: centre(goal), text: "G", radius: goalRadius })),
+    ];
+    for (const mark of marks)
+      mark.lettered = mark.radius === radius && room.take([mark.at], 1.4 * radius, 1.4 * radius);
     const text = this.#stateOf(...this.pointOf(this.current));
     const [width, height] = [textWidth(text, CALLOUT, 600) + 14, CALLOUT + 10];
     const at = room.take(around(centre(this.current), radius + 6, width, height), width, height);
