@@ -28,6 +28,7 @@ from explorer.trace import STOPPED, Status
 # Our own search may do this much, or ten times the work of the trace if that is more.
 _SUCCESSORS = 5_000_000
 _SECONDS = 20
+_OTHER_THAN_ASTAR = ("greedy", "ucs", "bfs", "dfs")
 
 
 def _best_answer(instance: Instance, run: RunRecord) -> Best | None:
@@ -95,16 +96,26 @@ def _problem_of(store: Store, run: RunRecord, problem: Any, settings: Mapping[st
     return known_instance(store, as_tied(run)) if run.is_imported else None
 
 
+def _checked(store: Store, run: RunRecord, instance: Instance | None) -> Check:
+    reader = open_trace(store, run)
+    if instance is None or run.is_game or not run.nodes:
+        return check(reader)
+    if instance.is_game:
+        raise InputError(f"{instance.name} is a game, and `check` is for searches with an Open list")
+    return check(reader, _held_against(reader, instance))
+
+
 def check_run(store: Store, run: RunRecord, problem: Any, algorithm: str | None, keywords: Mapping[str, Any]) -> Check:
     settings, options = split_keywords(keywords)
     if not run.is_imported and (problem is not None or algorithm or settings or options):
         raise InputError(f"run {run.id} is a search of our own, whose problem and rules are known; use `verify`")
     if settings and problem is None:
         raise InputError(f"--{next(iter(settings))} is a setting of the problem; name that with --problem")
-    reader = open_trace(store, _as_declared(run, algorithm, options) if algorithm or options else run)
+    judged = _as_declared(run, algorithm, options) if algorithm or options else run
     instance = _problem_of(store, run, problem, settings)
-    if instance is None or run.is_game or not run.nodes:
-        return check(reader)
-    if instance.is_game:
-        raise InputError(f"{instance.name} is a game, and `check` is for searches with an Open list")
-    return check(reader, _held_against(reader, instance))
+    found = _checked(store, judged, instance)
+    if found.assumed and not found:
+        fitting = (name for name in _OTHER_THAN_ASTAR if _checked(store, _as_declared(run, name, {}), instance))
+        if other := next(fitting, None):
+            found.notes.insert(0, f"No fault is found if it is {other}; say so with `check {run.id} -a {other}`.")
+    return found

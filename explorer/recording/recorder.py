@@ -56,8 +56,8 @@ class Recorder(Assembler):
         self._label_of_run = options.pop("label", None)
         rule, self._options = declared(algorithm, factor, options)
         instance, self._may_be_title = _problem_named(problem, settings)
-        super().__init__(os.fspath(problem) if self._may_be_title else "", algorithm, heuristic, rule=rule)
-        self._respell = self._spelling = Spelling(instance) if instance else None
+        title, spelling = os.fspath(problem) if self._may_be_title else "", Spelling(instance) if instance else None
+        super().__init__(title, algorithm, heuristic, rule=rule, spelling=spelling)
         self._keeps_first |= self._options.get("duplicates") == "drop"
         self._heading = Heading(self.described())
         self._writer, self._look_up = RunWriter(store, self._heading), look_up
@@ -68,17 +68,15 @@ class Recorder(Assembler):
             self.mark_goal(goal)
 
     @property
-    def _tied(self) -> Spelling | None:
-        spelling = self._spelling
-        return spelling if spelling and (spelling.fits or not self._may_be_title) else None
+    def tied(self) -> Spelling | None:
+        return super().tied if self._may_be_title else self._spelling
 
     def described(self) -> dict[str, Any]:
-        columns = super().described() | {"options": self._options, "label": self._label_of_run}
-        return self._tied.tie(columns) if self._tied else columns
+        return super().described() | {"options": self._options, "label": self._label_of_run}
 
     def _head(self) -> dict[str, Any]:
         """The first write stores the heading, so until then it is kept up with what the events show."""
-        columns, content = self.described(), self._tied and self._tied.instance.content()
+        columns, content = self.described(), self.tied and self.tied.instance.content()
         self._heading.inputs = [content] if content else []
         self._heading.columns |= columns
         return columns
@@ -110,4 +108,4 @@ class Recorder(Assembler):
             elif isinstance(error, Exception):
                 result.status, result.message = Status.FAILED, f"{kind.__name__}: {shorten(error, 300)}"
             run_id = self._writer.finish(rest, result, patches, **self._head() if is_first else self.described())
-            self.run = self._look_up(run_id, self._tied.instance if self._tied else None)
+            self.run = self._look_up(run_id, self.tied.instance if self.tied else None)

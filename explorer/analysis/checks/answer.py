@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.analysis.checks.ground import Best, Ground
-from explorer.analysis.checks.history import History, figure
+from explorer.analysis.checks.history import History, figures
 from explorer.analysis.checks.violations import Violations
 from explorer.analysis.phrasing import chained, counted
 from explorer.store.traces.reader import Floats
@@ -35,8 +35,11 @@ def check_heuristic(history: History, ground: Ground, found: Violations) -> None
         while toward[way[-1]] >= 0:
             way.append(toward[way[-1]])
         state, shown = history.text(node), chained([ground.texts[state] for state in way], 8)
-        proof = f"{shown} reaches the goal for {figure(true_cost[node])}" if len(way) > 1 else "it is a goal"
-        return state, f"h({state}) = {figure(history.h[node])}, but {proof}."
+        h, cost = figures(history.h[node], true_cost[node])
+        if len(way) == 1:
+            return state, f"h({state}) = {h}, but it is a goal."
+        doubt = "" if ground.is_true else " Those are the trace's own moves and costs, which may be the fault instead."
+        return state, f"h({state}) = {h}, but {shown} reaches the goal for {cost}.{doubt}"
 
     found.add("inadmissible-h", np.flatnonzero(ground.less(true_cost, history.h)), history.met_at, tell)
     if ground.is_true and not ground.listed[:-1].all():
@@ -71,7 +74,8 @@ def _fault_of_path(history: History, ground: Ground, logged: Ground, path: list[
     if not ground.differ(total, g):
         return None
     hint = " A parent was probably not updated together with its g." * bool(total > g)
-    return f"{returned} costs {figure(total)}, but the search reached {goal} with g = {figure(g)}.{hint}"
+    path_cost, found_g = figures(total, g)
+    return f"{returned} costs {path_cost}, but the search reached {goal} with g = {found_g}.{hint}"
 
 
 def check_returned_path(history: History, ground: Ground, logged: Ground, path: list[str], found: Violations) -> None:
@@ -80,7 +84,7 @@ def check_returned_path(history: History, ground: Ground, logged: Ground, path: 
         found.judge("wrong-path", history.end, goal, _fault_of_path(history, ground, logged, path, goal))
     elif not path:
         found.checked.add("wrong-path")
-    else:
+    elif not history.run.recipe.get("own_path"):
         found.notes.append(
             "The path that the solver returned was not recorded, so the one shown is rebuilt from its events; "
             "give it with goal(state, g, path=…)."
@@ -95,8 +99,9 @@ def _excess(history: History, ground: Ground, path: list[str], best: Best, facto
     cost, least = _step_costs(ground, path).sum(), best.cost or 0.0
     if cost == np.inf or not ground.less(np.array(factor * least), cost):
         return None
-    bound = f", and the factor allows only {figure(factor * least)}" * (factor > 1)
-    return f"The answer costs {figure(cost)}, but {better} costs {figure(least)}{bound}."
+    own, best_cost, allowed = figures(cost, least, factor * least)
+    bound = f", and the factor allows only {allowed}" if factor > 1 else ""
+    return f"The answer costs {own}, but {better} costs {best_cost}{bound}."
 
 
 def check_answer(history: History, ground: Ground, path: list[str], best: Best | None, found: Violations) -> None:
@@ -110,6 +115,7 @@ def check_answer(history: History, ground: Ground, path: list[str], best: Best |
     if best is None:
         return
     if not best.settled:
+        found.unseen.append("its answer was not held against the best one")
         found.notes.append("Our own search of the problem ran out of its budget, so the best answer is not known.")
     elif history.run.status == Status.STUCK:
         evidence = f"It names no goal, but {chained(best.path, 8)} reaches one." if best.path else None

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.analysis.checks.arcs import Arcs
-from explorer.analysis.phrasing import number
+from explorer.analysis.claims import shown_apart
 from explorer.analysis.replay.timeline import ROOT, Timeline
 from explorer.costs import all_cheaper
 from explorer.store.records import read_path
@@ -16,8 +16,9 @@ from explorer.trace import DUPLICATE, PRUNED, STOPPED
 Flags = NDArray[np.bool_]
 
 
-def figure(value: float) -> str:
-    return number(value, 10)
+def figures(*values: float) -> list[str]:
+    """Those of one sentence, so that no two that differ look equal."""
+    return list(map(shown_apart(map(float, values), least_digits=10), values))
 
 
 class _WholeTimeline(Timeline):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.analysis.checks.ground import Ground
-from explorer.analysis.checks.history import Flags, History, figure
+from explorer.analysis.checks.history import Flags, History, figures
 from explorer.analysis.checks.paths_kept import promised_revisions, report_ignored
 from explorer.analysis.checks.violations import Violations
 from explorer.store.traces.reader import Integers
@@ -19,7 +19,7 @@ def check_moves(history: History, ground: Ground, found: Violations) -> None:
         parent, child = history.text(history.parent[edge]), history.text(history.child[edge])
         if not legal[edge]:
             return child, f"{child} is generated from {parent}, but the problem has no such move."
-        logged, true = figure(history.cost[edge]), figure(true_cost[edge])
+        logged, true = figures(history.cost[edge], true_cost[edge])
         return child, f"The move {parent} → {child} costs {logged} in the search, and {true} in {ground.name}."
 
     found.add("illegal-move", np.flatnonzero(judged & ~legal), history.time, tell)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.checks.history import History, figure
+from explorer.analysis.checks.history import History, figures
 from explorer.analysis.checks.violations import Violations
 from explorer.costs import priority
 from explorer.store.traces.reader import Floats, Integers
@@ -124,11 +124,10 @@ def check_order(history: History, found: Violations) -> None:
         state, other = (history.text(timeline.node[entry]) for entry in (entries[row], waits.entry[rival]))
         if not rule.by_priority:
             return state, f"{state} is expanded, while {other} waits on Open and comes first."
-        taken = (
-            f"{state} is {'expanded' if row + 1 < history.end else 'taken as the goal'} with f = {figure(keys[row])}"
-        )
-        since = f" since its path got cheaper at step {waits.since[rival]}" * stale
-        return state, f"{taken}, while {other} waits on Open with f = {figure(waits.key[rival])}{since}."
+        own, least = figures(keys[row], waits.key[rival])
+        taken, key = "expanded" if row + 1 < history.end else "taken as the goal", "priority" if rule.recorded else "f"
+        since = f" since its path got cheaper at step {waits.since[rival]}" if stale else ""
+        return state, f"{state} is {taken} with {key} = {own}, while {other} waits on Open with {key} = {least}{since}."
 
     early = overtakes(waits)
     may_be_stale = history.run.is_imported and rule.by_cost_from_start and not rule.tree

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.analysis.checks.arcs import Figures
-from explorer.analysis.checks.history import Flags, History, figure
+from explorer.analysis.checks.history import Flags, History, figures
 from explorer.analysis.checks.violations import Violations
 from explorer.analysis.phrasing import counted
 from explorer.store.traces.reader import Floats, Integers
@@ -15,10 +15,8 @@ def check_sums(history: History, found: Violations) -> None:
 
     def tell(edge: int) -> tuple[str, str]:
         child, parent = history.text(history.child[edge]), history.text(history.parent[edge])
-        return child, (
-            f"{child} gets g = {figure(history.g[edge])}, but its parent {parent} has g = {figure(base[edge])} "
-            f"and the edge costs {figure(history.cost[edge])}."
-        )
+        g, parent_g, cost = figures(history.g[edge], base[edge], history.cost[edge])
+        return child, f"{child} gets g = {g}, but its parent {parent} has g = {parent_g} and the edge costs {cost}."
 
     found.add("wrong-g", np.flatnonzero(history.differ(history.g, base + history.cost)), history.time, tell)
 
@@ -55,7 +53,8 @@ def check_expansions(history: History, found: Violations) -> None:
 
     def tell_g(row: int) -> tuple[str, str]:
         state = history.text(history.expanded[row])
-        return state, f"{state} is expanded with g = {figure(g[row])}, but its path costs {figure(known_g[row])}."
+        told, true = figures(g[row], known_g[row])
+        return state, f"{state} is expanded with g = {told}, but its path costs {true}."
 
     def tell_repeat(row: int) -> tuple[str, str]:
         state = history.text(history.expanded[row])
@@ -85,8 +84,8 @@ def report_ignored(
 
     def tell(row: int) -> tuple[str, str]:
         child, parent = history.text(history.timeline.node[entries[row]]), history.text(parents[row])
-        kept = figure(history.entry_g[entries[row]])
-        return child, f"{child} is reached from {parent} with g = {figure(g[row])}, but keeps g = {kept}."
+        offered, kept = figures(g[row], history.entry_g[entries[row]])
+        return child, f"{child} is reached from {parent} with g = {offered}, but keeps g = {kept}."
 
     for kind in promised_revisions(history):
         found.add(kind, np.flatnonzero(cheaper & (on_open == (kind == "missed-update"))), steps, tell)
@@ -116,7 +115,8 @@ def check_origins(history: History, found: Violations) -> None:
     is_answer = np.arange(len(nodes)) == answer
     is_expanded = history.taken_at < history.end
     strays = is_expanded & (nodes > first_made) & history.rule.order_is_known
-    strays |= is_answer & ~is_expanded & (history.run.expanded > 0) & (nodes > 0)
+    if not history.run.recipe.get("own_path"):  # which may end at the root of a backward search
+        strays |= is_answer & ~is_expanded & (history.run.expanded > 0) & (nodes > 0)
 
     def tell(entry: int) -> tuple[str, str]:
         state = history.text(nodes[entry])
@@ -133,7 +133,8 @@ def check_ending(history: History, found: Violations) -> None:
     run, answer, nodes = history.run, history.answer, history.timeline.node
     if answer is not None and run.cost is not None and not history.is_root[answer]:
         goal, known = history.text(nodes[answer]), history.entry_g[answer]
-        evidence = f"{goal} is taken as the goal with g = {figure(run.cost)}, but its path costs {figure(known)}."
+        told, true = figures(run.cost, known)
+        evidence = f"{goal} is taken as the goal with g = {told}, but its path costs {true}."
         found.judge("wrong-g", history.end, goal, evidence if history.differ(np.array(run.cost), known) else None)
     if not history.rule.order_is_known:
         return

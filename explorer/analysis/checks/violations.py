@@ -56,6 +56,8 @@ class Violations:
         self._examples: list[Violation] = []
         self.checked: set[str] = set()
         self.notes: list[str] = []
+        self.unseen: list[str] = []
+        """Why finding no fault would be no pass."""
 
     def add(self, kind: str, rows: Integers, steps: Integers, tell: Callable[[int], tuple[str, str]]) -> None:
         """`rows` are at fault, and may be none. `steps` is by row, and `tell` gives a row's state and evidence."""

@@ -11,17 +11,19 @@ from explorer.errors import InputError
 from explorer.option import flag
 from explorer.store.records import RunRecord
 from explorer.store.traces.reader import TraceReader
-from explorer.trace import STOPPED
+from explorer.trace import STOPPED, Status
 
 _SPARE_MOVES = 100_000  # listed beyond the trace, in search of paths that refute h
 
 
 @dataclass(frozen=True)
 class Check(Finding):
-    """True if nothing was found."""
+    """True if nothing was found. Only `verdict` says whether that is a pass."""
 
     run: int
     ok: bool
+    verdict: str
+    """passed, faulty, or inconclusive: no fault was found, but there is something in `unseen`."""
     counts: dict[str, int]
     """By kind, with the cause first."""
     violations: list[Violation]
@@ -34,6 +36,19 @@ class Check(Finding):
     """The problem that the run was held against."""
     notes: list[str]
     """What could not be checked and why, and what is wasteful but not wrong."""
+    unseen: list[str]
+    """What a pass would need, and this check did not have."""
+    assumed: str | None
+    """The algorithm that the run was judged as, if it names none."""
+
+    @property
+    def headline(self) -> str:
+        premise = f"Run {self.run} names no algorithm, so A* was assumed. " if self.assumed else ""
+        if self.cause:
+            return f"{premise}The first fault in run {self.run} is {KINDS[self.cause]}"
+        if self.unseen:
+            return f"{premise}Inconclusive: no fault was found in run {self.run}, but {', and '.join(self.unseen)}"
+        return f"{premise}Run {self.run} breaks no invariant, and agrees with {self.problem}"
 
     def __bool__(self) -> bool:
         return self.ok
@@ -82,6 +97,11 @@ def _waivers(run: RunRecord) -> list[str]:
     return [f"{flag(name)} {run.options[name]}" for name in usual if run.options.get(name, usual[name]) != usual[name]]
 
 
+def _is_taken_for_astar(run: RunRecord) -> bool:
+    """A trace that names no algorithm is given the order of A* if it has an h, or that of weighted A* by its factor."""
+    return run.algorithm == "unknown" and run.discipline.by_priority and run.discipline.h_weight == 1
+
+
 def check(reader: TraceReader, problem: Problem | None = None) -> Check:
     run = reader.record
     if run.is_game:
@@ -96,22 +116,30 @@ def check(reader: TraceReader, problem: Problem | None = None) -> Check:
             _check_other_code(history, problem, found)
     else:
         found.notes.append("The run has no events.")
+    if problem is None:
+        found.unseen.append("it was not held against its problem")
     if not run.discipline.order_is_known:
+        found.unseen.append("its order of expansion was not checked")
         found.notes.append(f'The rules of "{run.algorithm}" are not known, so the order of Open was not checked.')
     if run.discipline.by_cost_from_start and (waived := _waivers(run)):
         found.notes.append(f"It declares {' and '.join(waived)}, which can cost it the best answer but is no fault.")
     if run.status in STOPPED:
-        found.notes.append(f"The run was cut short ({run.status}), and is checked as far as it got.")
+        found.unseen.append("it did not reach its end")
+        state = "is still being recorded" if run.status == Status.RUNNING else f"was cut short ({run.status})"
+        found.notes.append(f"The run {state}, and is checked as far as it got.")
     if problem is None:
         found.notes.append(_why_no_problem(history))
     counts, violations = found.in_order()
     return Check(
         run=run.id,
         ok=not counts,
+        verdict="faulty" if counts else "inconclusive" if found.unseen else "passed",
         counts=counts,
         violations=violations,
         unchecked=[kind for kind in KINDS if kind not in found.checked],
         cause=next(iter(counts), None),
         problem=problem.instance.name if problem else None,
         notes=found.notes,
+        unseen=found.unseen,
+        assumed="astar" if _is_taken_for_astar(run) else None,
     )

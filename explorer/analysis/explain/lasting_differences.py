@@ -11,7 +11,7 @@ import numpy as np
 
 from explorer.analysis.checks import moves, order, paths_kept
 from explorer.analysis.checks.ground import Ground, as_logged
-from explorer.analysis.checks.history import History, figure
+from explorer.analysis.checks.history import History, figures
 from explorer.analysis.checks.violations import Violation, Violations
 from explorer.store.traces.reader import TraceReader
 
@@ -44,7 +44,8 @@ def _compare_h(history: History, other: History, ground: Ground, found: Violatio
 
     def tell(node: int) -> tuple[str, str]:
         state = history.text(node)
-        return state, f"h({state}) = {figure(history.h[node])}, against {figure(theirs[node])} in {ground.name}."
+        own, others = figures(history.h[node], theirs[node])
+        return state, f"h({state}) = {own}, against {others} in {ground.name}."
 
     found.add("inadmissible-h", np.flatnonzero(ground.less(theirs, history.h)), history.met_at, tell)
 

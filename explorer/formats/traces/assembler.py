@@ -13,6 +13,7 @@ from explorer.costs import cheaper, priority
 from explorer.errors import InputError, shorten, unknown
 from explorer.formats.traces.later_paths import LaterPath, LaterPaths
 from explorer.formats.traces.precision import Precision, single_rounding
+from explorer.formats.traces.spelling import Spelling
 from explorer.formats.traces.tree_paths import TreePaths
 from explorer.problems.state_names import Names, text_of
 from explorer.trace import (
@@ -67,6 +68,7 @@ class Assembler:
     """Outcomes are worked out from the costs, and corrected by what happens later.
 
     Each distinct state is one node, unless `rule` says that nodes are paths. It overrides `algorithm` and `factor`.
+    With a `spelling`, the trace is tied to that problem if it starts where the problem does.
     """
 
     def __init__(
@@ -76,6 +78,7 @@ class Assembler:
         heuristic: str | None = None,
         factor: float | None = None,
         rule: Discipline | None = None,
+        spelling: Spelling | None = None,
     ) -> None:
         self.problem, self.algorithm, self.heuristic = problem, algorithm, heuristic
         self._declared = known = rule or declared_order(algorithm, factor)
@@ -84,7 +87,7 @@ class Assembler:
         self._later = LaterPaths(is_stack) if known is None or (is_stack and not known.tree) else None
         self.rounding, self.labels = 0.0, dict[Any, str]()
         self.spell: Callable[[Any], str] | None = None
-        self._respell: Callable[[list[Any]], list[str]] | None = None
+        self._spelling = spelling
         self._numbers: dict[Any, int] = {}  # each state's first node
         self._states: list[Any] = []
         self._g: list[float] = []
@@ -321,7 +324,7 @@ class Assembler:
 
     def _texts(self, states: list[Any]) -> list[str]:
         labels = list(map(self._label, states)) if self.labels or self.spell else states
-        return list(map(self._names, states, self._respell(labels) if self._respell else labels))
+        return list(map(self._names, states, self._spelling(labels) if self._spelling else labels))
 
     def tally(self) -> Result:
         counts = len(self._f_by_step), self._taken_edges + len(self._edges), self._reopened, len(self._states)
@@ -434,6 +437,10 @@ class Assembler:
             self._answer(result, *self._solution)
         return result, self._patches
 
+    @property
+    def tied(self) -> Spelling | None:
+        return self._spelling if self._spelling and self._spelling.fits else None
+
     def described(self) -> dict[str, Any]:
         heuristic = self.heuristic or ("given" if any(h == h for h in self._h) else "zero")
         columns = imported_columns(
@@ -443,4 +450,4 @@ class Assembler:
             columns["recipe"]["unpriced"] = True
         if self._solution and self._returned is not None:
             columns["recipe"]["answer_node"] = self._solution[0]
-        return columns
+        return self.tied.tie(columns) if self.tied else columns

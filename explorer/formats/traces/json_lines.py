@@ -16,10 +16,14 @@ from sqlalchemy import REAL, Text
 
 from explorer import progress
 from explorer.errors import InputError, shorten, unknown
+from explorer.formats.loader import from_name
+from explorer.formats.registry import examples
 from explorer.formats.text.source import MAX_NESTING, TOO_DEEP, encoding_error, open_error, within_nesting_limit
 from explorer.formats.traces.assembler import Assembler, imported_columns
 from explorer.formats.traces.json_rows import chunks_in
 from explorer.formats.traces.run_stream import BATCH_ROWS, Ending, Incoming, finished
+from explorer.formats.traces.spelling import Spelling
+from explorer.problems.instance import Instance
 from explorer.problems.state_names import text_of
 from explorer.store.models import TRACE_TABLES
 from explorer.store.traces.reader import WORDS
@@ -43,6 +47,10 @@ ANSWER = {
     "cutoffs": int,
     "deepest": int,
 }
+WAIVERS: dict[str, type] = {"duplicates": str, "goal_test": str}
+"""The options by which a search gives up a rule that `check` would hold it to."""
+TOLD_OF_A_TRACE: dict[str, type] = {"answer_node": int, "unpriced": bool, "own_path": bool}
+"""The parts of a recipe that `check` reads. The last says that the path is the answer of a search of ours."""
 _ACCEPTED: dict[type, tuple[type, ...]] = {float: (int, float), bool: (bool, int)}
 _WORDS_OF = {name: [word for word in WORDS if word in table.c] for name, table in TRACE_TABLES.items()}
 _INFINITIES = {"inf": inf, "-inf": -inf}
@@ -64,6 +72,10 @@ def _typed(event: dict[str, Any], name: str, kind: Any, needed: bool = False) ->
     return text_of(value) if kind is str else kind(value)
 
 
+def _given(header: dict[str, Any], kinds: dict[str, type]) -> dict[str, Any]:
+    return {name: value for name, kind in kinds.items() if (value := _typed(header, name, kind)) is not None}
+
+
 def _state(value: Any) -> str:
     """A list of numbers reads as our grid cells do, so that such runs can be held against ours."""
     if isinstance(value, list) and value and all(type(item) is int for item in value):
@@ -71,10 +83,19 @@ def _state(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, sort_keys=True)
 
 
+def _example_named(header: dict[str, Any]) -> Spelling | None:
+    """Only a shipped example, since a trace must never make us open a file or run code that it names."""
+    if (name := _typed(header, "problem", str)) not in examples():
+        return None
+    instance = from_name(name, {})
+    return None if instance.is_game else Spelling(instance)
+
+
 class _Events:
     def __init__(self, header: dict[str, Any], name: str) -> None:
-        told = (_typed(header, field, str) for field in ("algorithm", "heuristic"))
-        self._trace = Assembler(_typed(header, "problem", str) or name, *told, factor=_typed(header, "factor", float))  # type: ignore[misc]
+        problem, algorithm, heuristic = (_typed(header, field, str) for field in ("problem", "algorithm", "heuristic"))
+        factor, spelling = _typed(header, "factor", float), _example_named(header)
+        self._trace = Assembler(problem or name, algorithm, heuristic, factor, spelling=spelling)
         self._trace.rounding = abs(_typed(header, "rounding", float) or 0)
         for goal in _typed(header, "goals", list) or ():
             self._trace.mark_goal(_state(goal))
@@ -142,7 +163,20 @@ class _Rows:
         self._columns |= {"label": _typed(header, "label", str)}
         if _typed(header, "summary", bool):
             self._columns["record"] = "summary"
+        self._columns["options"] = _given(header, WAIVERS)
+        self._columns["recipe"] |= _given(header, TOLD_OF_A_TRACE)
+        if not 0 <= self._columns["recipe"].get("answer_node", 0) < max(self._columns["nodes"], 1):
+            raise InputError('"answer_node" is not one of the run\'s nodes')
+        self._tied_to = self._tie(header)
         self._rows: dict[str, list[tuple[Any, ...]]] = {}
+
+    def _tie(self, header: dict[str, Any]) -> Instance | None:
+        """A trace that was tied to an example is tied again, if its key shows the example's own start and goal."""
+        key = _typed(header, "tied_to", str)
+        if key is None or (spelling := _example_named(header)) is None or spelling.instance.key() != key:
+            return None
+        self._columns = spelling.tie(self._columns)
+        return spelling.instance
 
     def feed(self, table: Any, event: dict[str, Any]) -> Chunk | None:
         if table not in tuple(TRACE_TABLES):
@@ -167,7 +201,7 @@ class _Rows:
 
     def finish(self) -> Incoming:
         yield self._take()
-        yield Ending(self._columns)
+        yield Ending(self._columns, tied_to=self._tied_to)
 
 
 def _passages(path: Path, encoding: str | None) -> Iterator[tuple[int, str]]:

@@ -7,7 +7,7 @@ from itertools import islice
 from math import inf
 from typing import TextIO
 
-from explorer.formats.traces.json_lines import ANSWER
+from explorer.formats.traces.json_lines import ANSWER, TOLD_OF_A_TRACE, WAIVERS
 from explorer.formats.traces.json_rows import lines_of
 from explorer.formats.traces.run_stream import BATCH_ROWS
 from explorer.store.file.database import Store
@@ -32,6 +32,15 @@ def _write_table(rows: Iterator[Row], name: str, stream: TextIO) -> None:
         stream.write(lines_of(name, some))
 
 
+def _for_check(run: RunRecord) -> dict[str, object]:
+    """What `check` needs beside the rows, if it is to judge the copy as it does the run."""
+    told = {name: run.options[name] for name in WAIVERS if name in run.options}
+    if not run.is_imported:
+        return told | {"own_path": True}
+    told |= {name: run.recipe[name] for name in TOLD_OF_A_TRACE if name in run.recipe}
+    return told | {"tied_to": run.problem_key} if "tied_to" in run.recipe else told
+
+
 def write_json_lines(store: Store, runs: Iterable[RunRecord], stream: TextIO) -> None:
     for run in runs:
         path, actions = read_path(store, run.id)
@@ -39,7 +48,7 @@ def write_json_lines(store: Store, runs: Iterable[RunRecord], stream: TextIO) ->
         values = {name: getattr(run, name) for name in names}
         header = {name: str(value) if value in (inf, -inf) else value for name, value in values.items()}
         more: dict[str, object] = {"discipline": vars(run.discipline), "path": path, "actions": actions}
-        more |= {"label": run.label, "summary": not run.has_trace}
+        more |= {"label": run.label, "summary": not run.has_trace} | _for_check(run)
         stream.write(_ENCODE({"event": "run", "rows": True} | header | more) + "\n")
         for table in TRACE_TABLES:
             _write_table(rows_of(store, run, table), table, stream)

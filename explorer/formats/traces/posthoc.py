@@ -9,12 +9,15 @@ from math import floor, inf, log10
 from typing import Any
 from unicodedata import normalize
 
+import msgspec
 import yaml
 
 from explorer.errors import InputError, shorten
 from explorer.formats.text.source import MAX_NESTING, TOO_DEEP, Source
 from explorer.formats.traces.assembler import Assembler
 from explorer.formats.traces.run_stream import BATCH_ROWS, Ending, Incoming, finished
+from explorer.problems.state_names import text_of
+from explorer.trace import Status
 
 _SPELLINGS = {
     "source": "start",
@@ -145,9 +148,27 @@ def _feed(trace: Assembler, fields: dict[str, Any], g: float | None, h: float | 
         trace.goal(state, None if parent is None else g)  # with no parent, the figures are not the path's
 
 
-def read_posthoc(source: Source) -> Incoming:
-    trace, events, where = Assembler(source.name), _events(source), ""
+def _ending(summary: dict[str, Any]) -> dict[str, Any]:
+    """The columns of `runs` that an export of ours gives in its first event, for a trace with no `end`."""
+    if (status := summary.get("run_status")) not in tuple(Status) or status in (Status.STUCK, Status.RUNNING):
+        return {}
+    ending = {"status": status, "message": None}
+    if (cost := _number(summary, "run_cost")) is None:
+        return {} if status == Status.SOLVED else ending
     try:
+        path = msgspec.json.decode(str(summary.get("run_path")), type=list[str])
+    except (msgspec.DecodeError, UnicodeError):
+        raise InputError("run_path must be the text of a JSON list of states") from None
+    return ending | {"cost": cost, "length": len(path[1:]), "path": path, "actions": path[1:]}
+
+
+def read_posthoc(source: Source) -> Incoming:
+    events = _events(source)
+    where, summary = events[0] if events and isinstance(events[0][1], dict) else ("", {})
+    algorithm = summary.get("run_algorithm")
+    trace = Assembler(source.name, None if algorithm is None else text_of(algorithm))
+    try:
+        ending = _ending(summary)
         figures = []
         for where, fields in events:  # noqa: B007
             if not isinstance(fields, dict):
@@ -166,6 +187,9 @@ def read_posthoc(source: Source) -> Incoming:
     skipped = Counter(kind for _, fields in events if (kind := _type(fields)) not in _TYPES)
     has_costs = any(fields.get(name) is not None for _, fields in events for name in ("g", "cost"))
     for item in finished(trace):
+        if isinstance(item, Ending) and item.columns["status"] == Status.STUCK:
+            item.columns |= ending
+            item.columns["recipe"] |= {"own_path": True} if "path" in ending else {}
         if not has_costs and isinstance(item, Ending):
             item.columns["recipe"]["costs"] = "not in the trace, so each edge counts 1"
         if skipped and isinstance(item, Ending):

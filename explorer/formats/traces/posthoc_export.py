@@ -11,12 +11,20 @@ import numpy as np
 from explorer.costs import priority
 from explorer.formats.stored import known_map
 from explorer.problems.backdrops import MapBackdrop
-from explorer.store.records import read_path
+from explorer.store.records import RunRecord, read_path
 from explorer.store.traces.reader import ONTO_OPEN, TraceReader
 from explorer.trace import IMPROVED
 
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _CELL = {"$": "rect", "x": "${{ $.x }}", "y": "${{ $.y }}", "width": 1, "height": 1, "fill": "${{ color[$.type] }}"}
+
+
+def _summary(run: RunRecord, path: list[str]) -> dict[str, Any]:
+    """Fields of our own. Posthoc's events cannot say that two sides met, or that a search was stopped."""
+    told: dict[str, Any] = {"run_status": run.status}
+    if run.algorithm != "unknown":
+        told["run_algorithm"] = run.algorithm
+    return told if run.cost is None else told | {"run_cost": run.cost, "run_path": json.dumps(path)}
 
 
 def _events(reader: TraceReader, backdrop: MapBackdrop | None) -> Iterator[dict[str, Any]]:
@@ -42,16 +50,18 @@ def _events(reader: TraceReader, backdrop: MapBackdrop | None) -> Iterator[dict[
 
     path = read_path(reader.store, run.id)[0]
     goals = [node for node, state in enumerate(states) if is_goal[node] and path[-1:] == [state]]
-    yield event("source", 0)
-    yield from (event("destination", goal) for goal in goals[-1:])
-    yield event("generating", 0)
+    roots = reader.roots().tolist() if rule.two_sided else [0]
+    yield event("source", 0, **_summary(run, path))
+    yield from (event("destination", goal) for goal in (roots[1:] if rule.two_sided else goals[-1:]))
+    yield from (event("generating", root) for root in roots)
     for step, node in enumerate(reader.columns("expansions", "node")[0].tolist(), 1):
         yield event("expanding", node)
         for child, g, cost, outcome, action in children[firsts[step] : firsts[step + 1]]:
             parents[child], best[child] = node + 1, g
             yield event("updating" if outcome == IMPROVED else "generating", child, cost=cost, action=action)
         yield event("closing", node)
-    if reached := [goal for goal in goals if best.get(goal, 0.0) == run.cost]:
+    reached = [goal for goal in goals if best.get(goal, 0.0) == run.cost]
+    if reached and not rule.two_sided:
         yield event("end", reached[-1])
 
 

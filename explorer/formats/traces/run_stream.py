@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from explorer.formats.traces.assembler import Assembler
+from explorer.problems.instance import Instance
 from explorer.trace import Chunk, Patches
 
 BATCH_ROWS = 50_000
@@ -16,6 +17,7 @@ class Ending:
 
     columns: dict[str, Any]
     patches: Patches = field(default_factory=dict)
+    tied_to: Instance | None = None
 
 
 Incoming = Iterator[Chunk | Ending]
@@ -23,5 +25,5 @@ Incoming = Iterator[Chunk | Ending]
 
 def finished(assembler: Assembler) -> Incoming:
     yield assembler.take()
-    result, patches = assembler.finish()
-    yield Ending(assembler.described() | vars(result), patches)
+    (result, patches), tied = assembler.finish(), assembler.tied
+    yield Ending(assembler.described() | vars(result), patches, tied.instance if tied else None)

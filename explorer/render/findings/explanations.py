@@ -40,18 +40,17 @@ def describe_why(found: Why) -> Document:
     ]
 
 
-def _examples(found: Check, kind: str, lead: str, most: int) -> Document:
+def _examples(found: Check, kind: str, heading: str, most: int) -> Document:
     rows = [[f"step {fault.step}", fault.evidence] for fault in found.violations if fault.kind == kind][:most]
     count = found.counts[kind]
-    return [f"{lead}{KINDS[kind]}{f', {count:,} times' * (count > 1)}.", Table([], rows)]
+    return [f"{heading}{f', {count:,} times' * (count > 1)}.", Table([], rows)]
 
 
 def describe_check(found: Check) -> Document:
     if found.cause is None:
-        subject = f"Run {found.run} breaks no invariant"
-        document: Document = [f"{subject}, and agrees with {found.problem}." if found.problem else f"{subject}."]
+        document: Document = [f"{found.headline}."]
     else:
-        document = _examples(found, found.cause, f"The first fault in run {found.run} is ", 5)
+        document = _examples(found, found.cause, found.headline, 5)
         for kind in list(found.counts)[1:]:
-            document += _examples(found, kind, "Perhaps as a result: ", 1)
+            document += _examples(found, kind, f"Perhaps as a result: {KINDS[kind]}", 1)
     return [*document, *found.notes, *[f"Not checked: {', '.join(found.unchecked)}."] * bool(found.unchecked)]

@@ -5,10 +5,14 @@ import { get, Task } from "../requests.js";
 const link = $("#checked");
 const kinds = JSON.parse(link.dataset.kinds);
 
-function show({ ok, cause, problem }) {
-  link.classList.add(ok ? "sound" : "faulty");
-  const passed = problem ? "✓ No fault found" : "No fault found, without its problem";
-  link.textContent = ok ? passed : `✕ Faulty: ${kinds[cause]}`;
+function show({ verdict, cause, problem, assumed }) {
+  const premise = assumed ? " if it is A*" : "";
+  if (verdict === "inconclusive") {
+    link.textContent = problem ? "No fault found, in a partial check" : "No fault found, without its problem";
+    return;
+  }
+  link.classList.add(verdict === "passed" ? "sound" : "faulty");
+  link.textContent = verdict === "passed" ? "✓ No fault found" : `✕ Faulty${premise}: ${kinds[cause]}`;
 }
 
 function fault(error) {
