@@ -19,6 +19,7 @@ from explorer.formats.problems.grids.movingai import SCENARIO_ROUNDING, read_map
 from explorer.formats.problems.planning.task_files import TASKS, is_domain_file, tasks_in
 from explorer.formats.registry import DOMAINS, examples
 from explorer.formats.settings import SETTINGS
+from explorer.formats.text.sheet import read_sheet
 from explorer.formats.text.source import Source
 from explorer.formats.text.tables import Table
 from explorer.problems.python.usercode import is_reference, split_reference
@@ -110,14 +111,15 @@ class InstanceReader:
         optional = {"name": ("id", "name"), "goal": _GOALS, "expected": _OPTIMA}
         sure = [[heading] for heading in ("start", "id", "goal", "expected", "optimal")]
         for path in self.paths(pattern):
-            table = Table(as_table(Source.read(path), settings), {"start": _STARTS}, optional=optional, sure=sure)
+            with read_sheet(as_table(Source.read(path), settings)) as sheet:
+                table = Table(sheet, {"start": _STARTS}, optional=optional, sure=sure)
             starts = table.cells("start")
             names, goals = (table.cells(role) if table.has(role) else None for role in ("name", "goal"))
             optima = table.numbers("expected", "optimal cost").tolist() if table.has("expected") else None
             for row, start in enumerate(starts):
-                ends = {"start": start.strip()} | ({"goal": goals[row].strip()} if goals else {})
+                ends = {"start": start} | ({"goal": goals[row]} if goals else {})
                 yield Case(
-                    f"{path.name} #{names[row].strip() if names else row + 1}",
+                    f"{path.name} #{names[row] if names else row + 1}",
                     problem,
                     settings | ends,
                     optima[row] if optima else None,

@@ -9,6 +9,7 @@ from typing import Any
 from explorer.errors import InputError, shorten
 from explorer.formats.loader import as_table
 from explorer.formats.loose_lists import readings
+from explorer.formats.text.sheet import read_sheet
 from explorer.formats.text.source import Source
 from explorer.formats.text.tables import Table
 from explorer.jit.values import for_python
@@ -82,9 +83,9 @@ def parse_answer(instance: Instance, answer: str | Sequence[Any]) -> list[str]:
 
 def read_answers(path: str | PathLike[str], settings: Mapping[str, Any] | None = None) -> list[tuple[str, str]]:
     """Each row's name and answer. An answer whose commas are not in quotes runs on over the rest of its row."""
-    table = Table(as_table(Source.read(path), settings or {}), _COLUMNS, runs_on="answer")
-    rows = zip(table.cells("name"), table.cells("answer"), strict=True)
-    return [(name.strip(), answer.strip(table.separator + " ")) for name, answer in rows]
+    with read_sheet(as_table(Source.read(path), settings or {})) as sheet:
+        table = Table(sheet, _COLUMNS, runs_on="answer")
+    return list(zip(table.cells("name"), table.cells("answer"), strict=True))
 
 
 def _is_state(instance: Instance, text: str) -> bool:

@@ -10,9 +10,9 @@ from explorer.formats.problems.graphs.typed_lists import looks_like_lists, read_
 from explorer.formats.problems.grids.grid_table import is_cell, read_grid_table
 from explorer.formats.problems.grids.mazes import looks_like_maze, read_maze
 from explorer.formats.problems.grids.movingai import read_map
-from explorer.formats.text.delimited import delimited
+from explorer.formats.text.sheet import Sheet, body, read_sheet
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import first_rows, is_number
+from explorer.formats.text.tables import is_number, spread_values
 from explorer.problems.graphs.network import Network
 from explorer.problems.grids.grid_map import GridMap
 
@@ -21,7 +21,7 @@ _READINGS = {
     "matrix": "each row has the costs from one node",
     "grid": "each number is a cell of a map",
 }
-_ONLY_FOR_GRIDS = ("wall", "moves", "corners", "order")
+_ONLY_FOR_GRIDS = ("wall", "floor", "moves", "corners", "order")
 _EDGE_COLUMNS = 3
 
 
@@ -41,35 +41,39 @@ def require_not_meant_as_grid(source: Source, network: Network, start: object) -
         raise _ask(source, f"this was read as a graph, but the start {start} is a cell", "grid")
 
 
-def _is_wide_and_bare(source: Source) -> bool:
+def _is_wide_and_bare(sheet: Sheet) -> bool:
     """It has more columns than a list of edges, and no names."""
-    rows = first_rows(source, is_cell)
+    rows = body(sheet.head, is_cell)
     return bool(rows) and all(len(cells) > _EDGE_COLUMNS and all(map(is_cell, cells)) for _, cells in rows)
 
 
 def read_table(source: Source) -> Network | GridMap:
     if source.suffix != ".xlsx" and (source.layout == "lists" or (source.layout is None and looks_like_lists(source))):
         return read_lists(source)
-    source = delimited(source)
-    if source.layout == "grid":
-        return read_grid_table(source)
+    with read_sheet(source) as sheet:
+        return read_grid_table(sheet) if source.layout == "grid" else _read_sheet(sheet)
+
+
+def _read_sheet(sheet: Sheet) -> Network | GridMap:
+    source = sheet.source
+    spread_values(sheet)
     names_ends = any(pair.startswith(("source=", "target=")) for pair in source.column)
     if source.layout == "edges" or (names_ends and source.layout is None):
-        return read_edges(source)
-    matrix = find_matrix(source)
+        return read_edges(sheet)
+    matrix = find_matrix(sheet)
     if source.layout == "matrix":
         if matrix is None:
             raise source.error("a matrix has as many rows as columns, not counting their names, and this does not")
-        return read_matrix(source, matrix)
+        return read_matrix(sheet, matrix)
     if matrix is not None and matrix.is_evident and not heads_edges(matrix):
         if matrix.could_be_edges:
             raise _ask(source, "this could be a list of edges or an adjacency matrix", "edges", "matrix")
-        return read_matrix(source, matrix)
-    if not _is_wide_and_bare(source):
-        return read_edges(source)
+        return read_matrix(sheet, matrix)
+    if not _is_wide_and_bare(sheet):
+        return read_edges(sheet)
     if matrix is not None and not (matrix.row_names or matrix.column_names):
         raise _ask(source, "this could be an adjacency matrix or a grid", "matrix", "grid")
-    return read_grid_table(source)
+    return read_grid_table(sheet)
 
 
 def read_text(source: Source) -> Network | GridMap:

@@ -11,6 +11,7 @@ from explorer.errors import InputError, shorten
 from explorer.formats.text.ambiguity import AmbiguityError
 
 _OTHER = {".": ",", ",": "."}
+_NUMBER = re.compile(r"\s*[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?\s*")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _SPACED = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
 _WITH_MARK = {
@@ -22,12 +23,17 @@ Complain = Callable[[int, str], InputError]
 """Makes the error for the cell at an index."""
 
 
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell))
+
+
 def _decimal_mark(cells: Sequence[str], separator: str, what: str, complain: Complain) -> str:
-    """The mark that the first telling cell uses. 1.234 and 1,234 tell nothing, unless the separator speaks for them."""
+    """The mark that the first telling cell uses. 1,234 tells nothing, nor does 1.234 between semicolons."""
     usual, doubtful = "," if separator == ";" else ".", None
     for index, cell in enumerate(cells):
         if _EITHER.fullmatch(cell):
-            doubtful = index if doubtful is None and usual not in cell else doubtful
+            if doubtful is None and (usual == "," or "," in cell):
+                doubtful = index
         elif len(fits := [mark for mark, pattern in _WITH_MARK.items() if pattern.fullmatch(cell)]) == 1:
             return fits[0]
     if doubtful is not None:

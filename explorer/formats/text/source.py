@@ -1,5 +1,6 @@
 """A file to read, and how the user asked for it to be read."""
 
+import builtins
 import json
 import os
 from collections.abc import Mapping
@@ -76,10 +77,14 @@ class Source:
     floor: tuple[str, ...] = ()
     no_edge: tuple[str, ...] = ()
     sheet: tuple[str, ...] = ()
+    unknown: str | None = None
+    layer: tuple[str, ...] = ()
+    property: tuple[str, ...] = ()
+    level: str | None = None
     companion: "Source | None" = None
     """A second file that its format has, such as a PDDL task's domain."""
-    converted: str | None = field(default=None, repr=False)
-    """The text to read in place of `data`, as for a workbook."""
+    beside: tuple["Source", ...] = ()
+    """The other files that it names, such as a map's picture or tilesets."""
     account: Account = field(default_factory=Account, repr=False, compare=False)
     """Where its reader notes how it was read, and what was left out."""
 
@@ -98,14 +103,12 @@ class Source:
         given = {name: settings[name] for name in READING if settings.get(name) is not None}
         return replace(self, **{name: SETTINGS[name].checked(value) for name, value in given.items()})
 
-    @property
+    @builtins.property
     def suffix(self) -> str:
         return Path(self.name).suffix.lower()
 
     def text(self) -> str:
         """With every line ended by a newline alone."""
-        if self.converted is not None:
-            return self.converted
         try:
             text = self.data.decode(self.encoding or "utf-8").removeprefix("\ufeff")
         except UnicodeError as error:
@@ -133,11 +136,18 @@ class Source:
     def error(self, message: str, line: int | None = None) -> InputError:
         return InputError(_located(self.name, line, message))
 
-    def ask(self, doubt: str, option: str, choices: Mapping[str, str], line: int | None = None) -> AmbiguityError:
-        return AmbiguityError(_located(self.name, line, doubt), option, choices)
+    def ask(
+        self,
+        doubt: str,
+        option: str,
+        choices: Mapping[str, str],
+        line: int | None = None,
+        **otherwise: Mapping[str, str],
+    ) -> AmbiguityError:
+        return AmbiguityError(_located(self.name, line, doubt), option, choices, otherwise)
 
 
 READING = tuple(
-    one.name for one in fields(Source) if one.name not in ("name", "data", "companion", "converted", "account")
+    one.name for one in fields(Source) if one.name not in ("name", "data", "companion", "beside", "account")
 )
 """The settings that a `Source` carries to its reader."""

@@ -1,23 +1,21 @@
-"""CSV and TSV as people save them: any usual separator, a title above the header, blank rows, stray spaces."""
+"""A sheet's columns by their headings, whatever stands above and below them."""
 
-import csv
-import io
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
-from functools import cached_property
-from itertools import dropwhile, islice
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.errors import InputError, shorten, unknown
-from explorer.formats.text.delimited import COMMENT, delimited
+from explorer.formats.text.numbers import is_number as is_number
 from explorer.formats.text.numbers import parse_numbers
+from explorer.formats.text.separators import COMMENT
+from explorer.formats.text.sheet import HEAD, Indices, Row, Sheet, is_comment
 from explorer.formats.text.source import Source
 
-_SEPARATORS = ",;\t|"
-_HEADER_WITHIN = 50  # lines
+_LABEL = re.compile(r"(grand |sub-?)?totals?:?$|[^\W\d][\w ]{0,30}:( |$)", re.IGNORECASE)
+"""How a line such as `Total` or `Source: the atlas` begins."""
+_COMMENTED_HEADING = re.compile(r"[^\s,;|]+(?: ?\([^()]{0,20}\))?")
 _UNIT = re.compile(r"(?<=\w{2})\s*[(\[].*[)\]]\s*$")
 
 Roles = Mapping[str, Sequence[str]]
@@ -31,10 +29,6 @@ def folded(heading: str) -> str:
 
 def has_unit(heading: str) -> bool:
     return bool(_UNIT.search(heading.rstrip("?:.* ")))
-
-
-def is_number(cell: str) -> bool:
-    return bool(re.fullmatch(r"\s*[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?\s*", cell))
 
 
 def _named(wanted: str, headings: Sequence[str]) -> list[str]:
@@ -52,78 +46,23 @@ def field_named(source: Source, setting: str, fields: Sequence[str], no_field: s
     raise unknown(f"--{setting} in {source.name}:", wanted, [*fields, no_field])
 
 
-def _split(line: str, separator: str) -> list[str]:
-    return [cell.strip() for cell in next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))]
+def is_labelled(cells: Sequence[str]) -> bool:
+    return bool(_LABEL.match(next(filter(None, cells))))
 
 
-def _first_lines(text: str) -> list[tuple[int, str]]:
-    """Those that are not blank, each with its index."""
-    lines = enumerate(text[:1_000_000].split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN])
-    return [(index, line) for index, line in lines if line.strip(" " + _SEPARATORS)]
+def spread_values(sheet: Sheet) -> None:
+    """A merged cell holds for each of its rows and columns, unless it is a line of text that stands alone."""
+    sheet.spread([one for one in sheet.merged if sheet.filled[one.rows.start : one.rows.start + 1].sum() > 1])
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-
-def _is_title(cells: Sequence[str]) -> bool:
-    return not any(cells[1:]) and not is_number(cells[0])
-
-
-def _is_comment(cells: Sequence[str]) -> bool:
-    """A node may be called `#1`, and a wall is drawn as `#`."""
-    first = cells[0].strip()
-    if not any(cell.strip() for cell in cells[1:]):
-        return first.startswith("#")
-    return bool(re.match(r"#+ [^\W\d]", first)) and not any(map(is_number, cells))
-
-
-def _uncommented(heading: str) -> str:
-    """`# from` is `from`. A `#` alone heads a column that numbers the rows."""
-    return (heading[mark.end() :] or heading) if (mark := COMMENT.match(heading)) else heading
-
-
-def _separator(sample: Sequence[str]) -> str:
-    return next((mark for mark in "\t;|" if 2 * sum(mark in line for line in sample) > len(sample)), ",")
-
-
-def _rows_of(text: str, separator: str, is_cell: Callable[[str], bool]) -> list[Row]:
-    """Those under any title, with no empty margin. A first row with one filled cell is no title if that `is_cell`."""
-    reader, rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), []
-    with suppress(csv.Error):
-        rows = [Row(reader.line_num, list(map(str.strip, cells))) for cells in reader]
-    rows = [row for row in rows if any(row.cells) and (is_cell(row.cells[0]) or not _is_comment(row.cells))]
-    rows = list(dropwhile(lambda row: _is_title(row.cells) and not is_cell(row.cells[0]), rows))
-    left = min((next(at for at, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
-    right = max((len(cells) - next(at for at, cell in enumerate(cells[::-1]) if cell) for _, cells in rows), default=0)
-    return [Row(line, cells[left:right]) for line, cells in rows]
-
-
-def _sample(text: str) -> list[str]:
-    lines = [line for _, line in _first_lines(text)]
-    return [line for line in lines if not re.match(r"#+ ?\w", line)] or lines
-
-
-def all_rows(source: Source, is_cell: Callable[[str], bool]) -> tuple[str, list[Row]]:
-    """The separator, and the rows of a table that need not have a header."""
-    text = source.text()
-    separator = _separator(_sample(text))
-    return separator, _rows_of(text, separator, is_cell)
-
-
-def first_rows(source: Source, is_cell: Callable[[str], bool]) -> list[Row]:
-    text = "\n".join(source.text()[:1_000_000].split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN])
-    return _rows_of(text, _separator(_sample(text)), is_cell)
-
-
-def square_rows(source: Source) -> tuple[str, list[Row]]:
-    """As `all_rows`, but none if they are far too many for a square."""
-    text = source.text()
-    separator = _separator(sample := _sample(text))
-    if not sample or text.count("\n") > 3 * max(line.count(separator) for line in sample) + _HEADER_WITHIN:
-        return separator, []
-    return all_rows(source, is_number)
+def _as_headings(cells: list[str], width: int) -> list[str]:
+    """`# from` and `# roads: from` are `from`. A `#` alone heads a column that numbers the rows."""
+    if not (mark := COMMENT.match(cells[0])):
+        return cells
+    first = cells[0][mark.end() :].rpartition(": ")[2] or cells[0]
+    if len(cells) > 1:
+        return [first, *cells[1:]]
+    return words if len(words := _COMMENTED_HEADING.findall(first)) == width else []
 
 
 class Table:
@@ -131,126 +70,137 @@ class Table:
 
     Where several columns fit a role, the user is asked, unless one is in a group of `sure` that is all there.
     The headings of `loosely` count only where a role has none of its own. A header may be written as a comment.
-    A file with no header is read only if `plain` names its columns and, as a rule, its first row ends in a number.
+    A file with no header is read if `plain` gives its first row and the names of its columns.
+    The roles `keys` name what a row is about. A row that shares such a name with another is never taken for a note.
     If the role `runs_on` has the last column, cells beyond it are part of that one.
     """
 
     def __init__(
         self,
-        source: Source,
+        sheet: Sheet,
         roles: Roles,
-        plain: Sequence[str] = (),
+        *,
+        plain: Row | None = None,
         optional: Roles | None = None,
         sure: Sequence[Collection[str]] = (),
         loosely: Roles | None = None,
-        plain_ends_in_number: bool = True,
+        keys: Sequence[str] = (),
         runs_on: str = "",
     ) -> None:
-        self._runs_on = runs_on
-        self.source, self._text, self._loosely = source, delimited(source).text(), loosely or {}
-        self._chosen = {role: heading for role, _, heading in (pair.partition("=") for pair in source.column)}
-        wanted = {
-            role: [folded(self._chosen[role])] if role in self._chosen else [*names, *self._loosely.get(role, ())]
-            for role, names in roles.items()
-        }
-        self._skip, self.separator, self.headings = self._find_header(wanted, plain, plain_ends_in_number)
+        self.sheet, self.source, self._loosely, self._keys = sheet, sheet.source, loosely or {}, keys
+        self._chosen = {role: heading for role, _, heading in (pair.partition("=") for pair in self.source.column)}
+        header = self._find_header(roles)
+        self.has_header = header is not None
+        if header is None and (plain is None or self._chosen.keys() & roles):
+            raise self._no_header(roles)
+        top = header or plain
+        assert top is not None
+        self._line, self.headings = top.line, list(top.cells)
         present = set(map(folded, self.headings))
         self._sure = [group for group in sure if present.issuperset(group)]
         self._columns = {role: self._find(role, names) for role, names in {**roles, **(optional or {})}.items()}
         if lacking := [role for role in roles if not self.has(role)]:
-            raise source.error(f"no column is left for the {lacking[0]}; name it with --column {lacking[0]}=HEADING")
-        self._cells = self._split_cells() or self._read_cells()
+            advice = f"name it with --column {lacking[0]}=HEADING"
+            raise self.source.error(f"no column is left for the {lacking[0]}; {advice}")
+        self._runs_on = runs_on if self._columns.get(runs_on) == len(self.headings) - 1 else ""
+        self.rows = self._rows_from(sheet.index(top) + self.has_header)
+        """Their places in the sheet."""
+        self._trim_notes()
+        self._require_fit()
+        self._require_none_above(top)
+        sheet.use(self.rows)
+        sheet.use([header] if header else [])
+        if len(unread := set(range(len(self.headings))) - set(self._columns.values())) > 0:
+            sheet.unused_columns = {at: self._title(at) for at in sorted(unread) if any(self.cells(at))}
 
-    def _find_header(self, roles: Roles, plain: Sequence[str], ends_in_number: bool) -> tuple[int, str, list[str]]:
-        if not (lines := _first_lines(self._text)):
-            raise self.source.error("the file is empty")
-        split = [{separator: _split(line, separator) for separator in _SEPARATORS} for _, line in lines]
-        remarks = [bool(COMMENT.match(line)) for _, line in lines]
-        for at in sorted(range(len(lines)), key=remarks.__getitem__):  # a real header wins over a comment
-            for separator, cells in split[at].items():
-                cells = [_uncommented(cells[0]), *cells[1:]]
-                if all(set(names) & set(map(folded, cells)) for names in roles.values()):
-                    return lines[at][0] + 1, separator, cells
-        for (index, _), ways in zip(lines, split, strict=True):
-            if any(_is_comment(cells) for cells in ways.values() if len(cells) == max(map(len, ways.values()))):
-                continue
-            for separator, cells in reversed(ways.items()):
-                is_row = len(cells) == len(plain) > 0 and (is_number(cells[-1]) or not ends_in_number)
-                if is_row and not self._chosen.keys() & roles:
-                    return index, separator, list(plain)
-            if not all(map(_is_title, ways.values())):
-                break
-        wanted = ",".join(self._chosen.get(role, role) for role in plain or roles)
-        raise self.source.error(
-            f'expected a header such as {wanted}, but found "{shorten(lines[0][1])}"; '
+    def _find_header(self, roles: Roles) -> Row | None:
+        wanted = [
+            {folded(self._chosen[role])} if role in self._chosen else {*names, *self._loosely.get(role, ())}
+            for role, names in roles.items()
+        ]
+        head = self.sheet.head
+        usual_width = int(np.bincount([len(row.cells) for row in head if not is_comment(row.cells)] or [0]).argmax())
+        for line, cells in sorted(head, key=lambda row: bool(COMMENT.match(row.cells[0]))):  # comments come last
+            headings = _as_headings(cells, usual_width)
+            if all(not names.isdisjoint(map(folded, headings)) for names in wanted):
+                return Row(line, headings)
+        return None
+
+    def _no_header(self, roles: Roles) -> InputError:
+        first, wanted = self.sheet.head[0], ",".join(self._chosen.get(role, role) for role in roles)
+        return self.source.error(
+            f'expected a header such as {wanted}, but found "{shorten(self.sheet.text_of(first))}"; '
             f"if it has other headings, give {' '.join(f'--column {role}=HEADING' for role in roles)}",
-            lines[0][0] + 1,
+            first.line,
         )
 
-    def _reader(self) -> Any:
-        lines = islice(io.StringIO(self._text), self._skip, None)
-        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
+    def _rows_from(self, first: int) -> Indices:
+        """Less blank rows, comments and repeats of the header."""
+        rows = first + np.flatnonzero(self.sheet.filled[first:])
+        leading = self.sheet.column(rows, 0)
+        joined = "\n" + "\n".join(leading) + "\n"
+        if any(sign in joined for sign in ("#", "%", "//", f"\n{self.headings[0]}\n")):
+            doubtful = [at for at, cell in enumerate(leading) if cell == self.headings[0] or COMMENT.match(cell)]
+            rows = np.delete(rows, [at for at in doubtful if self._is_skipped(self.sheet.row(rows[at]).cells)])
+        if not len(rows):
+            raise self.source.error("there are no rows under the header", self._line)
+        return rows
 
-    @cached_property
-    def _lines(self) -> list[str]:
-        return io.StringIO(self._text).readlines()[self._skip :]
+    def _is_skipped(self, cells: list[str]) -> bool:
+        filled = list(filter(None, cells))
+        return is_comment(filled) or (self.has_header and filled == list(filter(None, self.headings)))
 
-    def _require_closed_quotes(self, start: int, stop: int) -> None:
-        """A row of several lines is either a cell with line breaks, or a stray quote that has swallowed other rows."""
-        try:
-            next(csv.reader(self._lines[start:stop], delimiter=self.separator, skipinitialspace=True, strict=True))
-        except csv.Error:
-            raise self.source.error("a quote is left open", self._skip + start + 1) from None
+    def _padded(self, index: int) -> list[str]:
+        cells = self.sheet.row(index).cells
+        return cells + [""] * (len(self.headings) - len(cells))
 
-    def _rows(self, reader: Any) -> Iterator[list[str]]:
-        width, first = len(self.headings), self._columns[next(iter(self._columns))] or 0
-        heading, line = self.headings[first], 0
-        for row in reader:
-            if reader.line_num > line + 1:
-                self._require_closed_quotes(line, reader.line_num)
-            line = reader.line_num
-            if len(row) != width or not row[first] or row[first] == heading or row[0].startswith("#"):
-                filled = [cell.strip() for cell in row if cell.strip()]
-                if not filled or filled == [name for name in self.headings if name]:
-                    continue
-                if _is_comment(filled):
-                    continue
-                if self._columns.get(self._runs_on) == width - 1:
-                    row[width - 1 :] = [self.separator.join(row[width - 1 :])]
-                if any(cell.strip() for cell in row[width:]):
-                    hint = " (put a number with a decimal comma in quotes)" if self.separator == "," else ""
-                    message = f"{len(row)} cells, but the header has {width}{hint}"
-                    raise self.source.error(message, self._skip + reader.line_num)
-                row = (row + [""] * width)[:width]
-            yield row
+    def _shares_a_key(self, cells: list[str], rows: Indices) -> bool:
+        names = {cells[self.index(role)] for role in self._keys} - {""}
+        return any(not names.isdisjoint(self.sheet.column(rows, self.index(role))) for role in self._keys)
 
-    def _split_cells(self) -> list[str] | None:
-        """The cells by one split, which is far quicker, if no row has anything that `_rows` would deal with."""
-        body = "".join(self._text.split("\n", self._skip)[self._skip :]).rstrip("\n") + "\n"
-        if '"' in body or body.startswith((" ", "#")) or "\n " in body or "\n#" in body or f"{self.separator} " in body:
-            return None
-        codes, width = np.frombuffer(body.encode(errors="replace"), np.uint8), len(self.headings)
-        ends_line = codes[(codes == ord("\n")) | (codes == ord(self.separator))] == ord("\n")
-        if ends_line.sum() * width != len(ends_line) or not ends_line[width - 1 :: width].all():
-            return None
-        cells, first = (
-            body[:-1].replace("\n", self.separator).split(self.separator),
-            self.index(next(iter(self._columns))),
-        )
-        leading = cells[first::width]
-        return None if "" in leading or self.headings[first] in leading else cells
+    def _is_note(self, cells: list[str], usual: list[str], others: Indices) -> bool:
+        """It is a total, a source or the like: it has a label or lacks what a row needs, and no row bears on it."""
+        needed = [*map(self.index, self._keys), *(at for at, cell in enumerate(usual) if is_number(cell))]
+        needed = [at for at in needed if at in self._columns.values() or at == needed[-1]]
+        is_prose = any(cells[len(self.headings) :]) and not any(map(is_number, cells))
+        is_unfit = bool(self._keys) and (is_prose or not all(cells[at] for at in needed if at < len(cells)))
+        return (is_labelled(cells) or is_unfit) and not self._shares_a_key(cells, others)
 
-    def _read_cells(self) -> list[str]:
-        cells: list[str] = []
-        reader = self._reader()
-        try:
-            for row in self._rows(reader):
-                cells += row
-        except csv.Error as error:
-            raise self.source.error(f"{error}; is a quote left open?", self._skip + reader.line_num) from None
-        if not cells:
-            raise self.source.error("there are no rows under the header", self._skip)
-        return cells
+    def _trim_notes(self) -> None:
+        """A second row of the header, such as one of units, joins the first. Notes under the table are left out."""
+        rows = self.rows
+        if self.has_header and self._keys and len(rows) > 1:
+            under, usual = self._padded(rows[0]), self._padded(rows[1])
+            numeric = [at for at, cell in enumerate(usual[: len(self.headings)]) if is_number(cell)]
+            is_wordy = any(under[at] for at in numeric) and not any(map(is_number, under))
+            if is_wordy and not self._shares_a_key(under, rows[1:]):
+                for at, (upper, lower) in enumerate(zip(self.headings, under, strict=False)):
+                    if lower and lower != upper:
+                        self.headings[at] = f"{upper} ({lower.strip('()[]')})" if upper else lower
+                rows = rows[1:]
+        usual, end = self._padded(rows[0]), len(rows)
+        while end > max(1, len(rows) - HEAD) and self._is_note(self._padded(rows[end - 1]), usual, rows[: end - 1]):
+            end -= 1
+        self.rows = rows[:end]
+
+    def _require_fit(self) -> None:
+        sheet, width = self.sheet, len(self.headings)
+        for index in () if self._runs_on else self.rows[sheet.widths[self.rows] > width].tolist():
+            if any((row := sheet.row(index)).cells[width:]):
+                hint = " (put a number with a decimal comma in quotes)" if sheet.separator == "," else ""
+                rival = "the header" if self.has_header else "the first row"
+                raise self.source.error(f"{len(row.cells):,} cells, but {rival} has {width:,}{hint}", row.line)
+        sheet.require_compact(len(self.rows), width)
+
+    def _require_none_above(self, top: Row) -> None:
+        """Sorting a spreadsheet can move its header down among the rows."""
+        usual = list(map(is_number, self._padded(self.rows[0])))
+        for row in (row for row in self.sheet.head if row.line < top.line and not is_comment(row.cells)):
+            cells = self._padded(self.sheet.index(row))
+            is_whole = all(cells[self.index(role)] for role in self._keys)
+            if is_whole and list(map(is_number, cells)) == usual and self._shares_a_key(cells, self.rows):
+                fault = f"this looks like a row of the table, but is above its header on line {top.line}"
+                raise self.source.error(f"{fault}; move it, or put # and a space before it", row.line)
 
     def _find(self, role: str, names: Sequence[str]) -> int | None:
         if role in self._chosen:
@@ -263,13 +213,16 @@ class Table:
             by_group = ([one for one in fitting if folded(one) in group] for group in self._sure)
             fitting = next(filter(None, by_group), fitting)
         if len(fitting) > len(set(fitting)):
-            raise self.source.error(
-                f'two columns are headed "{max(fitting, key=fitting.count)}"; rename one', self._skip
-            )
+            twice = max(fitting, key=fitting.count)
+            raise self.source.error(f'two columns are headed "{twice}"; rename one', self._line)
         if len(fitting) > 1:
             doubt = f"the {role} could be in {' or '.join(map(repr, fitting))}"
-            raise self.source.ask(doubt, "column", {f"{role}={heading}": "" for heading in fitting}, self._skip)
+            raise self.source.ask(doubt, "column", {f"{role}={heading}": "" for heading in fitting}, self._line)
         return self.headings.index(fitting[0]) if fitting else None
+
+    def _title(self, index: int) -> str:
+        """A first column with no heading numbers the rows."""
+        return self.headings[index] or (f"column {index + 1}" if index else "index")
 
     def has(self, role: str) -> bool:
         return self._columns[role] is not None
@@ -280,12 +233,24 @@ class Table:
         return index
 
     def cells(self, column: str | int) -> list[str]:
-        return self._cells[self.index(column) :: len(self.headings)]
+        if column == self._runs_on:
+            rests = (self.sheet.row(index).cells[self.index(column) :] for index in self.rows)
+            return [self.sheet.separator.join(filter(None, rest)) for rest in rests]
+        return self.sheet.column(self.rows, self.index(column))
 
-    def numbers(self, column: str | int, what: str) -> Any:
-        return parse_numbers(self.cells(column), self.separator, self.source.decimal, what, self.error)
+    def others(self) -> dict[str, list[str]]:
+        """The columns that have no role, by heading. They count as left out until they are passed to `use`."""
+        return {self._title(at): self.cells(at) for at in range(len(self.headings)) if at not in self._columns.values()}
+
+    def use(self, headings: Collection[str]) -> None:
+        if twice := [heading for heading in headings if self.headings.count(heading) > 1]:
+            raise self.source.error(f'two columns are headed "{twice[0]}"; rename one', self._line)
+        self.sheet.unused_columns = {at: one for at, one in self.sheet.unused_columns.items() if one not in headings}
+
+    def numbers(self, column: str | int, what: str) -> NDArray[np.float64]:
+        return np.asarray(
+            parse_numbers(self.cells(column), self.sheet.separator, self.source.decimal, what, self.error)
+        )
 
     def error(self, row: int, message: str) -> InputError:
-        reader = self._reader()
-        next(islice(self._rows(reader), row, None))
-        return self.source.error(message, self._skip + reader.line_num)
+        return self.source.error(message, int(self.sheet.lines[self.rows[row]]))

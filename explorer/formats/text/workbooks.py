@@ -1,13 +1,14 @@
-"""One sheet of an Excel workbook, as the tab-separated text that the readers of tables take."""
+"""One sheet of an Excel workbook, as rows of text and its merged ranges."""
 
-import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.errors import InputError, shorten, unknown
+from explorer.formats.text.left_out import leave_out_names
 from explorer.formats.text.source import Source
 
 if TYPE_CHECKING:
@@ -18,7 +19,17 @@ MAX_UNPACKED = 2**28  # bytes; a sheet's million rows of three columns take 150 
 MAX_CELLS = 20_000_000  # with the empty ones above and to the left of the last
 _PROLOG = 2**16  # bytes
 
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s[^<>]*?ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+_TOO_WIDE = f"the sheet spans more than {MAX_CELLS:,} cells, the limit"
+
 _Row = tuple["ReadOnlyCell", ...]
+
+
+class Merged(NamedTuple):
+    """Cells that show as one, counted from 0. Only the first holds the value."""
+
+    rows: range
+    columns: range
 
 
 def _require_safe_to_unpack(source: Source) -> None:
@@ -43,7 +54,7 @@ def _rows(source: Source, book: "Workbook", title: str) -> Iterator[_Row]:
     sheet.reset_dimensions()  # some programs state them wrongly
     for row in sheet.iter_rows():
         if (cells := cells + max(len(row), 1)) > MAX_CELLS:
-            raise source.error(f"the sheet spans more than {MAX_CELLS:,} cells, the limit")
+            raise source.error(_TOO_WIDE)
         yield row
 
 
@@ -55,12 +66,9 @@ def _chosen_sheet(source: Source, book: "Workbook", role: str) -> str:
             if fitting := [title for title in titles if title.casefold() == wanted]:
                 return fitting[0]
             raise unknown(f"--sheet in {source.name}:", choice.removeprefix(prefix), titles)
-    filled = [
-        title
-        for title in titles
-        if book[title].sheet_state == "visible"
-        and any(cell.value is not None for row in _rows(source, book, title) for cell in row)
-    ]
+    in_use = [one for one in titles if any(cell.value is not None for row in _rows(source, book, one) for cell in row)]
+    filled = [title for title in in_use if book[title].sheet_state == "visible"]
+    leave_out_names(source, "hidden sheet", [title for title in in_use if title not in filled])
     if not filled:
         raise source.error("the workbook is empty")
     if len(filled) > 1:
@@ -75,9 +83,23 @@ def _text(source: Source, value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _values(source: Source, role: str) -> list[list[str]]:
-    book = _opened(source, formulas=True)
-    title = _chosen_sheet(source, book, role)
+def _merged(source: Source, book: "Workbook", title: str) -> list[Merged]:
+    """openpyxl gives these only if it holds the whole workbook in memory, with an object for each merged cell."""
+    from openpyxl.utils import range_boundaries
+
+    with book[title]._get_source() as part:
+        corners = [range_boundaries(found.decode()) for found in _MERGED.findall(part.read())]
+    merged = [Merged(range(top - 1, bottom), range(left - 1, right)) for left, top, right, bottom in corners]
+    merged = [one for one in merged if one.rows and one.columns and one.rows.start >= 0]
+    width = max((one.columns.stop for one in merged), default=0)
+    if max((one.rows.stop for one in merged), default=0) * width > MAX_CELLS:
+        raise source.error(_TOO_WIDE)
+    if sum(len(rows) * len(columns) for rows, columns in merged) > MAX_CELLS:
+        raise source.error("its merged ranges overlap")
+    return merged
+
+
+def _values(source: Source, book: "Workbook", title: str) -> list[list[str]]:
     rows, formulas = [], list[tuple[int, int]]()
     for y, row in enumerate(_rows(source, book, title)):
         rows.append([_text(source, cell.value) for cell in row])
@@ -92,16 +114,15 @@ def _values(source: Source, role: str) -> list[list[str]]:
     return rows
 
 
-def sheet_text(source: Source, role: str = "") -> str:
-    """A line for each row. The sheet is the only one in use, or the one named by `--sheet [ROLE=]NAME`."""
+def read_workbook(source: Source, role: str = "") -> tuple[list[list[str]], list[Merged]]:
+    """The sheet is the only one in use, or the one named by `--sheet [ROLE=]NAME`."""
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which are not read
             _require_safe_to_unpack(source)
-            rows = _values(source, role)
+            book = _opened(source, formulas=True)
+            title = _chosen_sheet(source, book, role)
+            return _values(source, book, title) or [[]], _merged(source, book, title)
     except InputError:
         raise
     except Exception as error:  # a damaged archive fails in zipfile, zlib, the XML parser or openpyxl
         raise source.error(f"not an .xlsx workbook that can be read ({shorten(error, 80)})") from None
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
-    return text.getvalue()

@@ -104,6 +104,7 @@ class Convention:
 class _Orienter:
     def __init__(self, source: Source, network: Network, convention: Convention, complain: Complain) -> None:
         self._source, self._network, self._convention, self._complain = source, network, convention, complain
+        self.heeded: list[str] = []
 
     def _applied(self, marks: _Marks, ways: Any, by_contrast: bool) -> Any:
         """`by_contrast` takes it that where only one-way edges are marked, the rest go both ways."""
@@ -129,6 +130,7 @@ class _Orienter:
     def as_told(self, marks: _Marks, ways: Any) -> Any:
         if not marks.look_like_directions:
             self._require_understood(marks)
+        self.heeded.append(marks.name)
         return self._applied(marks, ways, by_contrast=True)
 
     def unasked(self, fields: Sequence[_Marks], ways: Any) -> Any:
@@ -140,6 +142,7 @@ class _Orienter:
                 self._require_understood(marks)
             believed = trusted and not marks.odd
             if believed:
+                self.heeded.append(marks.name)
                 ways = self._applied(marks, ways, by_contrast=False)
             if marks.look_like_directions and not (believed and self._convention.stated):
                 doubted.append(marks)
@@ -159,8 +162,8 @@ def orient(
     complain: Complain,
     two_way: Any,
     convention: Convention,
-) -> None:
-    """Turns a network's edges into arcs. `two_way` holds for the edges of which `fields` say nothing."""
+) -> list[str]:
+    """Turns a network's edges into arcs, and gives the fields that had a say. Where none has, `two_way` holds."""
     orienter = _Orienter(source, network, convention, complain)
     ways = np.where(np.full(len(network.costs), two_way, bool), _BOTH, _FORWARD)
     if source.direction is None:
@@ -172,3 +175,4 @@ def orient(
     network.turn_arcs(ways == _BACKWARD)
     if (ways == _BOTH).any():
         network.add_reverse_arcs(ways == _BOTH)
+    return orienter.heeded

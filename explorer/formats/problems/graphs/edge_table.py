@@ -1,7 +1,7 @@
 """A graph as a table with a row for each edge."""
 
 from collections import defaultdict
-from itertools import count
+from itertools import count, dropwhile
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,14 @@ from explorer.formats.problems.attributes.node_names import renumbered, respelli
 from explorer.formats.problems.attributes.weights import UNIT, choose_weight, undressed
 from explorer.formats.problems.graphs.matrix import Matrix
 from explorer.formats.text.numbers import parse_numbers
+from explorer.formats.text.sheet import Row, Sheet, is_comment, is_title
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import Table, first_rows, folded, is_number
+from explorer.formats.text.tables import Table, folded, is_number
 from explorer.problems.graphs.network import Network
 
 _SOURCE = ("source", "from", "src", "origin", "start", "tail", "u", "node1", "fromnode", "sourcenode", "startnode")
 _TARGET = ("target", "to", "dst", "destination", "dest", "end", "head", "v", "node2", "tonode", "targetnode", "endnode")
+_ENDS = {"source": _SOURCE, "target": _TARGET}
 _PLACES = ("", "city", "town", "station", "place", "location", "airport", "stop", "state", "vertex", "node", "point")
 
 
@@ -39,61 +41,62 @@ _LOOSELY = {
 def heads_edges(matrix: Matrix) -> bool:
     """Is its top row the header of a table of edges? `Start` and `End` may be nodes too, and then have rows."""
     headings = {*map(folded, matrix.top_row)} - {*map(folded, matrix.row_names or ())}
-    return all(headings & {*usual, *_LOOSELY[end]} for end, usual in (("source", _SOURCE), ("target", _TARGET)))
+    return all(headings & {*usual, *_LOOSELY[end]} for end, usual in _ENDS.items())
 
 
 def _ends(source: Source, table: Table) -> tuple[list[str], Any, Any, dict[str, str]]:
     """The nodes, each edge's source and target among them, and the spellings that were merged."""
-    # Names are numbered as typed, and only the distinct ones are then stripped of spaces.
-    typed: dict[str, int] = defaultdict(count().__next__)
-    ends = np.array([list(map(typed.__getitem__, table.cells(end))) for end in ("source", "target")], np.int32)
-    if (names := list(map(str.strip, typed))) != list(typed):
-        names, numbers = renumbered(names, {})
-        ends = numbers[ends]
+    numbered: dict[str, int] = defaultdict(count().__next__)
+    columns = (map(numbered.__getitem__, table.cells(end)) for end in _ENDS)
+    ends = np.array([np.fromiter(column, np.int32, len(table.rows)) for column in columns])
+    names = list(numbered)
     if "" in names:
         row, end = np.argwhere(names.index("") == ends.T)[0].tolist()
-        raise table.error(row, f"the {('source', 'target')[end]} is missing")
+        raise table.error(row, f"the {list(_ENDS)[end]} is missing")
     if merged := respellings(source, names):
         names, numbers = renumbered(names, merged)
         ends = numbers[ends]
     return names, ends[0], ends[1], merged
 
 
-def _bare_pairs(source: Source) -> bool:
+def _is_bare_pairs(sheet: Sheet, rows: list[Row]) -> bool:
     """Is it two columns of nodes, with no header? Then a name in its first row comes again, or is a number."""
-    rows = first_rows(source, is_number)
-    if not rows or any(len(row.cells) != 2 for row in rows):
+    source = sheet.source
+    if any(len(row.cells) != 2 for row in rows):
         return False
     (line, top), later = rows[0], {cell for row in rows[1:] for cell in row.cells}
     if all(map(str.isdecimal, top)) and source.layout is None:
-        count = sum(bool(text.strip()) for text in source.text().split("\n")[line:])
+        count = np.count_nonzero(sheet.filled[sheet.index(rows[0]) + 1 :])
         if top[1] == str(count) and all(cell.isdecimal() and float(cell) <= float(top[0]) for cell in later):
             doubt = "this could be an edge, or count the nodes and edges; if it counts them, put # before it, or else"
             raise source.ask(doubt, "layout", {"edges": "it is an edge"}, line)
     return source.layout == "edges" or not later.isdisjoint(top) or all(map(is_number, top))
 
 
-def read_edges(source: Source) -> Network:
-    roles, sure = {"source": _SOURCE, "target": _TARGET}, [("source", "target"), ("from", "to")]
-    plain = ("source", "target") if _bare_pairs(source) else ("source", "target", "cost")
-    table = Table(source, roles, plain, sure=sure, loosely=_LOOSELY, plain_ends_in_number=len(plain) == 3)
+def _plain_start(sheet: Sheet) -> Row | None:
+    """The line of the first edge and the names of the columns, should the table have no header."""
+    rows = [row for row in sheet.head if not is_comment(row.cells)]
+    if not (rows := list(dropwhile(lambda row: is_title(row.cells), rows))):
+        return None
+    if len(rows[0].cells) == 3 and is_number(rows[0].cells[2]):
+        return Row(rows[0].line, [*_ENDS, "cost"])
+    return Row(rows[0].line, list(_ENDS)) if _is_bare_pairs(sheet, rows) else None
+
+
+def read_edges(sheet: Sheet) -> Network:
+    source, sure = sheet.source, [("source", "target"), ("from", "to")]
+    table = Table(sheet, _ENDS, plain=_plain_start(sheet), sure=sure, loosely=_LOOSELY, keys=list(_ENDS))
     names, sources, targets, merged = _ends(source, table)
-    # A first column with no heading numbers the rows.
-    others = {
-        heading or (f"column {index + 1}" if index else "index"): table.cells(index)
-        for index, heading in enumerate(table.headings)
-        if index not in map(table.index, roles)
-    }
+    others = table.others()
     weight, costs = choose_weight(source, others), np.ones(len(sources))
     if weight is not None:
-        if table.headings.count(weight) > 1:
-            raise source.error(f'two columns are headed "{weight}"; rename one')
+        table.use([weight])
         cells = undressed(others[weight]) if source.weight else others[weight]
-        costs = parse_numbers(cells, table.separator, source.decimal, "cost", table.error)
+        costs = parse_numbers(cells, sheet.separator, source.decimal, "cost", table.error)
     if (bad := np.flatnonzero((costs < 0) | np.isinf(costs))).size:
         edge = f"{shorten(names[sources[bad[0]]])} → {shorten(names[targets[bad[0]]])}"
         fault = "negative" if costs[bad[0]] < 0 else "infinite"
         raise table.error(int(bad[0]), f"the edge {edge} has the {fault} cost {costs[bad[0]]:g}")
     network = Network(source.name, names, sources, targets, costs, cost_name=weight or UNIT, aliases=merged)
-    orient(source, network, others, table.error, source.undirected, Convention())
+    table.use(orient(source, network, others, table.error, source.undirected, Convention()))
     return network

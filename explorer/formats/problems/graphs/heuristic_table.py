@@ -4,10 +4,10 @@ import numpy as np
 
 from explorer.errors import InputError, shorten
 from explorer.formats.problems.graphs.matrix import Matrix, find_matrix, node_order
-from explorer.formats.text.delimited import delimited
 from explorer.formats.text.numbers import parse_numbers
+from explorer.formats.text.sheet import Row, Sheet, is_comment, read_sheet
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import Table, folded
+from explorer.formats.text.tables import Table, folded, is_number, spread_values
 from explorer.problems.graphs.pair_table import PairTable
 from explorer.problems.instance import HeuristicTable
 
@@ -40,16 +40,30 @@ def _read_pairs(source: Source, matrix: Matrix) -> PairTable:
     return PairTable(source.name, {}, names, h)
 
 
+def _plain_start(sheet: Sheet) -> Row | None:
+    """Two columns need no header that we know. A node that is lost with the rows above is missed by the graph."""
+    pairs = (row for row in sheet.head if len(row.cells) > 1 and not any(row.cells[2:]) and not is_comment(row.cells))
+    return next((Row(line, ["node", "h"]) for line, cells in pairs if cells[0] and is_number(cells[1])), None)
+
+
 def read_heuristic_table(source: Source) -> HeuristicTable:
-    source = delimited(source, role="h")
+    with read_sheet(source, role="h") as sheet:
+        return _read_table(sheet)
+
+
+def _read_table(sheet: Sheet) -> HeuristicTable:
+    source = sheet.source
+    spread_values(sheet)
     names_columns = any(pair.startswith(("node=", "h=")) for pair in source.column)
-    if not names_columns and (matrix := find_matrix(source)) and _is_between_pairs(matrix):
+    if not names_columns and (matrix := find_matrix(sheet)) and _is_between_pairs(matrix):
+        sheet.use(matrix.sheet_rows)
         return _read_pairs(source, matrix)
-    table = Table(source, {"node": _NODE, "h": _ESTIMATE}, plain=("node", "h"), sure=[["node"], ["name"], ["h"]])
+    roles, sure = {"node": _NODE, "h": _ESTIMATE}, [["node"], ["name"], ["h"]]
+    table = Table(sheet, roles, plain=_plain_start(sheet), sure=sure, keys=["node"])
     values: dict[str, float] = {}
     for row, (node, h) in enumerate(zip(table.cells("node"), table.numbers("h", "h").tolist(), strict=True)):
-        if not node.strip():
+        if not node:
             raise table.error(row, "the node is missing")
-        if values.setdefault(node.strip(), h) != h:
-            raise table.error(row, f'"{shorten(node.strip())}" already has the h {values[node.strip()]:g}')
+        if values.setdefault(node, h) != h:
+            raise table.error(row, f'"{shorten(node)}" already has the h {values[node]:g}')
     return HeuristicTable(source.name, values)

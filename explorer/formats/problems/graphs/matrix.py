@@ -10,8 +10,9 @@ from explorer.errors import InputError, shorten, unknown
 from explorer.formats.problems.attributes.node_names import respellings
 from explorer.formats.problems.attributes.weights import UNIT
 from explorer.formats.text.numbers import parse_numbers
+from explorer.formats.text.sheet import HEAD, Row, Sheet, body
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import Row, field_named, is_number, square_rows
+from explorer.formats.text.tables import field_named, is_number
 from explorer.problems.graphs.network import Network
 
 _NO_EDGE = {"", "-", "–", "—", "inf", "+inf", "infinity", "∞"}
@@ -40,6 +41,8 @@ class Matrix:
     row_names: list[str] | None
     column_names: list[str] | None
     top_row: list[str]
+    sheet_rows: list[Row]
+    """All that it was made from."""
 
     @property
     def diagonal(self) -> list[str]:
@@ -88,12 +91,15 @@ def _has_names(source: Source, rows: list[Row]) -> bool:
     return True
 
 
-def find_matrix(source: Source) -> Matrix | None:
+def find_matrix(sheet: Sheet) -> Matrix | None:
     """The table as a matrix, if it has the shape of one. The names of its rows, its columns or both may be left out."""
-    separator, rows = square_rows(source)
-    if not rows:
+    source, separator, height = sheet.source, sheet.separator, np.count_nonzero(sheet.filled > 1)
+    if height > 3 * sheet.widths.max() + HEAD or not (rows := body(sheet.rows(), is_number)):
         return None
     width = max(len(row.cells) for row in rows)
+    if not sheet.is_compact(len(rows), width):
+        return None
+    sheet_rows = list(rows)
     if len(rows) == width and len(rows[0].cells) == width - 1 and not any(map(_is_entry, rows[0].cells)):
         rows[0] = Row(rows[0].line, ["", *rows[0].cells])  # R writes no cell for the corner
     rows = [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
@@ -108,9 +114,11 @@ def find_matrix(source: Source) -> Matrix | None:
     top_row, both = rows[0].cells, len(rows) == width > 1 and _has_names(source, rows)
     column_names = rows.pop(0).cells[both:] if both or len(rows) > width else None
     if not both and len(rows) == width:
-        return Matrix(separator, rows, None, column_names, top_row)
+        return Matrix(separator, rows, None, column_names, top_row, sheet_rows)
     row_names = [row.cells[0] for row in rows]
-    return Matrix(separator, [Row(line, cells[1:]) for line, cells in rows], row_names, column_names, top_row)
+    return Matrix(
+        separator, [Row(line, cells[1:]) for line, cells in rows], row_names, column_names, top_row, sheet_rows
+    )
 
 
 def node_order(source: Source, matrix: Matrix) -> tuple[list[str], list[int]]:
@@ -130,7 +138,9 @@ def node_order(source: Source, matrix: Matrix) -> tuple[list[str], list[int]]:
     return names, [numbers[name] for name in columns]
 
 
-def read_matrix(source: Source, matrix: Matrix) -> Network:
+def read_matrix(sheet: Sheet, matrix: Matrix) -> Network:
+    source = sheet.source
+    sheet.use(matrix.sheet_rows)
     names, columns = node_order(source, matrix)
     cells = [cell for row in matrix.rows for cell in row.cells]
     filled = np.array([index for index, cell in enumerate(cells) if cell.lower() not in _NO_EDGE], np.int64)

@@ -9,8 +9,8 @@ from explorer.errors import InputError, shorten
 from explorer.formats.problems.attributes.attributed import AttributedGraph, Edge, build_network
 from explorer.formats.problems.attributes.directions import Convention
 from explorer.formats.problems.attributes.weights import UNIT
-from explorer.formats.text.delimited import COMMENT, first_lines
 from explorer.formats.text.numbers import parse_numbers
+from explorer.formats.text.separators import COMMENT, first_lines
 from explorer.formats.text.source import Source
 from explorer.formats.text.tables import is_number
 from explorer.problems.graphs.network import Network

@@ -7,8 +7,9 @@ import numpy as np
 
 from explorer.formats.problems.grids.symbols import from_symbols, is_mark, require_even_rows
 from explorer.formats.problems.grids.values import require_size
+from explorer.formats.text.sheet import Row, Sheet, body
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import Row, all_rows, field_named, is_number
+from explorer.formats.text.tables import field_named, is_number
 from explorer.problems.grids.grid_map import GridMap
 
 _NAMES = {"headings": "it numbers the columns", "positions": "it is a row of the grid"}
@@ -35,12 +36,14 @@ def _without_headings(source: Source, rows: list[Row]) -> list[Row]:
     return rows[1:] if side and len(top) > 1 and sum(map(is_cell, top)) * 2 < len(top) else rows
 
 
-def read_grid_table(source: Source) -> GridMap:
-    separator, rows = all_rows(source, is_cell)
+def read_grid_table(sheet: Sheet) -> GridMap:
+    source, rows = sheet.source, body(sheet.rows(), is_cell)
+    sheet.use(rows)
     if not rows or not (rows := _without_headings(source, rows)):
         raise source.error("there are no rows")
     width = max(len(row.cells) for row in rows)
     require_size(source, len(rows), width)
+    sheet.require_compact(len(rows), width)
     if source.suffix != ".xlsx":  # whose rows end with their last filled cell
         require_even_rows(source, {line: len(cells) for line, cells in rows})
     numbers: dict[str, int] = defaultdict(count().__next__)
@@ -48,4 +51,4 @@ def read_grid_table(source: Source) -> GridMap:
     symbols = list(numbers)
     if not any(is_number(symbol) and symbol not in source.wall for symbol in symbols):
         symbols = [symbol or " " for symbol in symbols]  # only the walls are filled in
-    return from_symbols(source, symbols, places, [row.line for row in rows], separator)
+    return from_symbols(source, symbols, places, [row.line for row in rows], sheet.separator)

@@ -1,0 +1,25 @@
+"""Names what a reader did not use, in words that stay short however much that is."""
+
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+from explorer.errors import shorten
+from explorer.formats.text.source import Source
+
+_MOST_LINES, _MOST_NAMES = 3, 8
+
+
+def leave_out_lines(source: Source, lines: Iterable[tuple[int, str]]) -> None:
+    """`lines` gives the number and the text of each, in order. The last is always named."""
+    named = [f'line {number} "{shorten(text.strip(), 40)}"' for number, text in lines]
+    if len(named) > _MOST_LINES + 1:
+        named[_MOST_LINES - 1 : -1] = [f"{len(named) - _MOST_LINES:,} more lines"]
+    source.account.left_out += named
+
+
+def leave_out_names(source: Source, kind: str, names: Collection[object]) -> None:
+    """`kind` is what each is, such as a column."""
+    if names:
+        listed = ", ".join(f'"{shorten(name, 30)}"' for name in islice(names, _MOST_NAMES))
+        more = f" and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else ""
+        source.account.left_out.append(f"the {kind}{'s' if len(names) > 1 else ''} {listed}{more}")
