@@ -130,12 +130,17 @@ class ConnectFour(GameInstance[Pair]):
 
     def __init__(self, start: str | int = "") -> None:
         self.text_by_moves = "".join(str(start).replace(",", " ").split())
-        self.start = self.state_of(self.text_by_moves)
+        self._root = self.state_of(self.text_by_moves)
+        self.start = self.user_state(self._root)
+
+    @property
+    def root(self) -> Pair:
+        return self._root
 
     @property
     def default_depth(self) -> int | None:
         """Before the fourth stone no quick win can be forced, and the exact value takes far more than a full run."""
-        return 6 if self.start[1] >> _PLY < 4 else None
+        return 6 if self.root[1] >> _PLY < 4 else None
 
     @classmethod
     def method_at_scale(cls, recipe: Recipe) -> Method:
@@ -158,9 +163,7 @@ class ConnectFour(GameInstance[Pair]):
 
     def built_in(self, name: str) -> Heuristic:
         how = self.arrangement
-        return Heuristic(
-            name, ConnectFourSpace(self.start[1] >> _PLY & 1, _ORDERINGS.index(how.ordering), how.symmetry)
-        )
+        return Heuristic(name, ConnectFourSpace(self.root[1] >> _PLY & 1, _ORDERINGS.index(how.ordering), how.symmetry))
 
     def recipe(self) -> dict[str, Any]:
         return {"start": self.text_by_moves}
@@ -180,7 +183,7 @@ class ConnectFour(GameInstance[Pair]):
         return [text[:-1]] if text else []
 
     def identity(self) -> Any:
-        return self.start
+        return self.root
 
     def state_texts(self, states: Any) -> list[str]:
         return ["/".join(self.user_state((int(mine), int(taken)))) for mine, taken in states]

@@ -65,7 +65,7 @@ class ExplicitTree(GameInstance[Pair]):
     kind = "tree"
     written_out = True
     names_moves = False
-    start = 0, 0
+    root = 0, 0
 
     def __init__(self, name: str, children: Any, values: Any, first: str = "max", **extras: Any) -> None:
         """The extras are by node: `names`, as JSON; and `chances`, which is NaN unless the parent is a chance node."""
@@ -195,6 +195,10 @@ class ExplicitTree(GameInstance[Pair]):
 
     def action_texts(self, actions: Any) -> list[str]:
         return list(map(self._move_text, np.asarray(actions, np.int64).tolist()))
+
+    @property
+    def start(self) -> str:  # type: ignore[override]
+        return self.user_state(self.root)
 
     def user_state(self, state: Pair) -> str:
         return self.text(state[0])

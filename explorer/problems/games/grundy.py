@@ -92,7 +92,12 @@ class Grundy(GameInstance[Pair]):
     max_degree = MAX_COINS
 
     def __init__(self, start: Any = 7) -> None:
-        self.start = self.state_of(",".join(map(str, np.ravel(start))))
+        self._root = self.state_of(",".join(map(str, np.ravel(start))))
+        self.start = self.user_state(self._root)
+
+    @property
+    def root(self) -> Pair:
+        return self._root
 
     def state_of(self, text: str) -> Pair:
         parts = re.split(r"[\s,+]+", text.strip())
@@ -111,7 +116,7 @@ class Grundy(GameInstance[Pair]):
         return Heuristic(name, GrundySpace(1.0))
 
     def recipe(self) -> dict[str, Any]:
-        return {"start": _text(self.start[0])}
+        return {"start": _text(self.root[0])}
 
     def state_texts(self, states: Any) -> list[str]:
         distinct, which = np.unique(words(states)[0], return_inverse=True)

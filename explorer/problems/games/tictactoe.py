@@ -87,8 +87,13 @@ class TicTacToe(GameInstance[Pair]):
 
     def __init__(self, start: str = ".........") -> None:
         self._o_began = False
-        self.start = xs, os = self.state_of(start)
+        xs, os = self.state_of(start)
         self._o_began = os.bit_count() > xs.bit_count()
+        self.start = self.user_state((xs, os))
+
+    @property
+    def root(self) -> Pair:
+        return self.state_of(self.start)
 
     def state_of(self, text: str) -> Pair:
         cells = re.sub("[-_]", ".", re.sub(r"[\s/|,]", "", str(text).upper()))
@@ -110,7 +115,8 @@ class TicTacToe(GameInstance[Pair]):
     def _space(self, evaluated: bool) -> TicTacToeSpace:
         """Beside an evaluation, a win must outweigh any estimate."""
         how, x_to_move = self.arrangement, _X_TO_MOVE ^ self._o_began
-        x_is_max = bool(x_to_move[self.start[0] | self.start[1]])
+        xs, os = self.root
+        x_is_max = bool(x_to_move[xs | os])
         sign, tables = 1.0 if x_is_max else -1.0, (_HAS_LINE, _UNTOUCHED_LINES, x_to_move, _IMAGES)
         win = sign * ((_FINITE_WIN if how.averages else inf) if evaluated and how.depth_bounded else 1.0)
         return TicTacToeSpace(_cursors(how.ordering), *tables, x_is_max, win, sign * evaluated, how.symmetry)
@@ -122,7 +128,7 @@ class TicTacToe(GameInstance[Pair]):
         return self._space(evaluated=True)
 
     def recipe(self) -> dict[str, Any]:
-        return {"start": self.user_state(self.start)}
+        return {"start": self.start}
 
     @classmethod
     def board_of(cls, recipe: Recipe, text: str) -> list[list[str]]:

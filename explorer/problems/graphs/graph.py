@@ -72,24 +72,30 @@ class Graph(Instance[Pair]):
         start = network.start if start is None else start
         if start is None:
             raise InputError(f"{self.name} names no start: give --start and --goal")
-        self.start = network.number(start, "start"), 0
+        self.start_number = network.number(start, "start")
         several = isinstance(goal, list | set) or (isinstance(goal, tuple | frozenset) and network.find(goal) is None)
         goals = network.goals if goal is None else goal if several else [goal]
-        self.goals = sorted({network.number(node, "goal") for node in goals})
-        self.has_goal, self.holds_objects = bool(self.goals), not network.named_by_text
+        self.goal_numbers = sorted({network.number(node, "goal") for node in goals})
+        self.start = self.user_state(self.root)
+        self.goals = [self.user_state((number, 0)) for number in self.goal_numbers]
+        self.has_goal, self.holds_objects = bool(self.goal_numbers), not network.named_by_text
         self.state_count = len(network.names)
         self.dense = 0, self.state_count
         self.max_degree, self.uniform_cost = network.max_degree, network.uniform_cost
 
     @property
+    def root(self) -> Pair:
+        return self.start_number, 0
+
+    @property
     def default_heuristic(self) -> str:
         """The graph's own h estimates the way to its own goals, so it is no default for others."""
         own_goals = sorted({self.network.numbers[name] for name in self.network.goals})
-        return "given" if self.network.h is not None and own_goals in ([], self.goals) else "zero"
+        return "given" if self.network.h is not None and own_goals in ([], self.goal_numbers) else "zero"
 
     def _space(self, h: Any, backward: bool = False) -> GraphSpace:
         goals = np.zeros(len(h), bool)
-        goals[self.goals] = True
+        goals[self.goal_numbers] = True
         return GraphSpace(*(self.network.incoming if backward else self.network.outgoing), goals, h, backward)
 
     def _complete(self, values: Any, lack: str) -> Any:
@@ -105,7 +111,7 @@ class Graph(Instance[Pair]):
         into the costs' units, and makes the heuristic consistent.
         """
         network = self.network
-        if network.positions is None or not self.goals:
+        if network.positions is None or not self.goal_numbers:
             raise InputError(f"the heuristic {name} needs a goal and node positions, which {self.name} lacks")
         points = self._complete(network.positions, f"{self.name} gives no position")
         metric = _euclidean if name.endswith("euclidean") else _haversine
@@ -123,9 +129,9 @@ class Graph(Instance[Pair]):
     def _checked(self, name: str, h: Any, table: Input | None = None, backward: bool = False) -> Heuristic:
         """All arcs are at hand, so consistency, and with it admissibility, can be proved outright."""
         network = self.network
-        near, far, ends = network.sources, network.targets, self.goals
+        near, far, ends = network.sources, network.targets, self.goal_numbers
         if backward:
-            near, far, ends = far, near, [self.start[0]]
+            near, far, ends = far, near, [self.start_number]
         before, after = h[near], network.costs + h[far]
         consistent = not (may_add_up(after, before) or too_close(after, before))
         sound = bool(consistent and (h[ends] == 0).all())
@@ -143,14 +149,14 @@ class Graph(Instance[Pair]):
         if name == "zero":
             return Heuristic(name, self._space(np.zeros(len(self.network.names))), admissible=True, consistent=True)
         if name != "given":
-            return self._checked(name, self._distances(name, self.goals))
+            return self._checked(name, self._distances(name, self.goal_numbers))
         if self.network.h is None:
             raise InputError(f"{self.name} gives no h values; name a table of them with -H FILE.csv")
         return self._checked(name, self._complete(self.network.h, f"{self.name} gives no numeric h"))
 
     def from_table(self, table: HeuristicTable) -> Heuristic:
         if isinstance(table, PairTable):
-            table = table.toward(self.network, self.goals)
+            table = table.toward(self.network, self.goal_numbers)
         h = np.full(len(self.network.names), np.nan)
         for node, value in table.values.items():
             h[self.network.number(node, f"node of {table.name}")] = as_number(value)
@@ -168,20 +174,20 @@ class Graph(Instance[Pair]):
         return super().from_function(function)
 
     def backward(self) -> tuple[Any, Sequence[Pair]]:
-        return self._space(np.zeros(len(self.network.names)), backward=True), [(goal, 0) for goal in self.goals]
+        return self._space(np.zeros(len(self.network.names)), backward=True), [(goal, 0) for goal in self.goal_numbers]
 
     def heuristic_back(self, forward: Heuristic) -> Heuristic:
         """Only a distance can be turned round."""
         if forward.code or forward.table or forward.name in ("zero", "given"):
             return super().heuristic_back(forward)
-        return self._checked(forward.name, self._distances(forward.name, [self.start[0]]), backward=True)
+        return self._checked(forward.name, self._distances(forward.name, [self.start_number]), backward=True)
 
     def recipe(self) -> dict[str, Any]:
         names = self.network.names
-        goals = sorted(names[goal] for goal in self.goals)
+        goals = sorted(names[goal] for goal in self.goal_numbers)
         reading = {"weight": self.network.cost_name, "undirected": self.network.undirected or None}
         found = {"directions": self.network.directions, "assumed_one_way": self.network.assumed_one_way}
-        return {"start": names[self.start[0]], "goal": goals} | reading | self.network.reading | found
+        return {"start": names[self.start_number], "goal": goals} | reading | self.network.reading | found
 
     def content(self) -> Input:
         return self.network.content

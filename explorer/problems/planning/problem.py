@@ -38,7 +38,13 @@ class Planning(Instance[bytes]):
         self.uniform_cost = len({operator.cost for operator in task.operators}) <= 1
         self.state_count = min(prod(len(variable.values) for variable in task.variables), 2**62)
         self._blind = task_space(task, self._layout, heuristics.goal_count(task, blind=True))
-        self.start = self._state(task.start)
+        self.start = self.user_state(self.root)
+        self.goals = frozenset(filter(None, (task.fact_names[fact] for fact in task.goal)))
+        """The facts that must be true at the end."""
+
+    @property
+    def root(self) -> bytes:
+        return self._state(self.task.start)
 
     def _state(self, facts: Iterable[int]) -> bytes:
         """From a fact for each variable. Derived ones are worked out again."""

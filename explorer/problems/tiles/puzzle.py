@@ -161,8 +161,8 @@ class Tiles(Instance[Pair]):
     def __init__(self, start: Any = None, goal: Any = None, order: str = ACTIONS, size: str | None = None) -> None:
         if start is None:
             raise InputError("tiles needs a board: give --start, such as --start 283104765")
-        self.board = parse_board(str(start) if isinstance(start, int) else start, "start")
-        cells = len(self.board)
+        self.start = parse_board(str(start) if isinstance(start, int) else start, "start")
+        cells = len(self.start)
         self.goal = (*range(1, cells), 0)
         if goal is not None:
             self.goal = parse_board(str(goal) if isinstance(goal, int) else goal, "goal")
@@ -172,11 +172,15 @@ class Tiles(Instance[Pair]):
         self.order = str(order).upper()
         if sorted(self.order) != sorted(ACTIONS):
             raise InputError(f'order "{shorten(order)}" must hold each of L, U, R and D once')
-        self.name = f"tiles {board_text(self.board)}"
-        self.layout, self.start = layout_for(cells), pack(self.board)
+        self.name = f"tiles {board_text(self.start)}"
+        self.layout, self.goals = layout_for(cells), [self.goal]
         self.state_count = max(cells, factorial(cells) // 2)
-        if not _reachable(self.board, self.goal, self.width):
+        if not _reachable(self.start, self.goal, self.width):
             self.unsolvable = "the start and the goal differ in parity, so no moves lead from one to the other"
+
+    @property
+    def root(self) -> Pair:
+        return pack(self.start)
 
     @property
     def default_heuristic(self) -> str:
@@ -203,13 +207,13 @@ class Tiles(Instance[Pair]):
     def heuristic_back(self, forward: Heuristic) -> Heuristic:
         """Pattern databases toward each start would take longer to build than the search takes."""
         name = forward.name if forward.code is None and forward.name != "pdb" else "manhattan"
-        estimate = _ESTIMATES.get(name, partial(tile_sum, name))(self.board, self.width)
+        estimate = _ESTIMATES.get(name, partial(tile_sum, name))(self.start, self.width)
         sound = name != "misplaced-with-blank"
         return Heuristic(name, self._space(estimate, backward=True), admissible=sound, consistent=sound)
 
     def recipe(self) -> dict[str, Any]:
         size = f"{self.height}x{self.width}"
-        return {"start": board_text(self.board), "goal": board_text(self.goal), "order": self.order, "size": size}
+        return {"start": board_text(self.start), "goal": board_text(self.goal), "order": self.order, "size": size}
 
     @classmethod
     def variant(cls, recipe: Recipe) -> dict[str, Any]:
@@ -228,7 +232,7 @@ class Tiles(Instance[Pair]):
         return [cells[start : start + width] for start in range(0, len(cells), width)]
 
     def identity(self) -> Any:
-        return self.board, self.goal, self.width
+        return self.start, self.goal, self.width
 
     def state_texts(self, states: Any) -> list[str]:
         columns: Any = tuple(map(np.ascontiguousarray, words(states)))
@@ -245,6 +249,6 @@ class Tiles(Instance[Pair]):
 
     def state_of(self, text: str) -> Pair:
         board = parse_board(text, "state")
-        if len(board) != len(self.board):
-            raise InputError(f'state "{shorten(text)}" has {len(board)} cells, and this puzzle has {len(self.board)}')
+        if len(board) != len(self.start):
+            raise InputError(f'state "{shorten(text)}" has {len(board)} cells, and this puzzle has {len(self.start)}')
         return pack(board)

@@ -111,7 +111,7 @@ class GraphCase(Case):
             edges[nodes[u]][nodes[v]] = min(cost, edges[nodes[u]].get(nodes[v], inf))
         space = problem.fit(heuristic or problem.default_heuristic).space
         h = {node: space.heuristic((index, 0)) for index, node in enumerate(nodes)}
-        return cls.given(edges, nodes[problem.start[0]], nodes[problem.goals[0]], h, rules)
+        return cls.given(edges, problem.start, problem.goals[0], h, rules)
 
     @cached_property
     def _nodes(self) -> list[Node]:
