@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
+from explorer import ctrl_c
+
 Watcher = Callable[[str, float | None], None]
 """Takes what is being done and, when it is known, the fraction finished."""
 
@@ -40,5 +42,7 @@ def logged_if_unwatched() -> AbstractContextManager[None]:
 
 
 def report(text: str, fraction: float | None = None) -> None:
+    """Work that holds Ctrl-C back can be stopped here."""
+    ctrl_c.checkpoint()
     if watcher := _watcher.get():
         watcher(text, fraction)

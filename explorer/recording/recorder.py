@@ -2,9 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
+from traceback import walk_stack
+from types import FrameType
 from typing import Any
 
-from explorer import stopwatch
+from explorer import ctrl_c, stopwatch
 from explorer.errors import ExplorerError, InputError, shorten
 from explorer.formats.loader import load
 from explorer.formats.traces.assembler import Assembler
@@ -62,6 +65,7 @@ class Recorder(Assembler):
         self._heading = Heading(self.described())
         self._writer, self._look_up = RunWriter(store, self._heading), look_up
         self.run: Any = None
+        self._block = ExitStack()
         self._began = stopwatch.now()
         self._batch_edges, self._batch_due = _FIRST_BATCH_EDGES, self._began + _BATCH_SECONDS
         for goal in goals:
@@ -91,15 +95,21 @@ class Recorder(Assembler):
         self._batch_edges, self._batch_due = min(2 * self._batch_edges, BATCH_ROWS), stopwatch.now() + _BATCH_SECONDS
 
     def expand(self, state: Any, g: float | None = None, h: float | None = None, f: float | None = None) -> None:
+        ctrl_c.checkpoint()
         if stopwatch.now() >= self._batch_due and self._states:
             self._hand_on()
         super().expand(state, g, h, f)
 
+    def _is_at_work(self, frame: FrameType | None) -> bool:
+        """Ctrl-C stops the user's code at once. In ours it would leave half an event, so it waits for the next step."""
+        return any(caller.f_locals.get("self") is self for caller, _ in walk_stack(frame))
+
     def __enter__(self) -> "Recorder":
+        self._block.enter_context(ctrl_c.held(only_in=self._is_at_work))
         return self
 
     def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
-        with self._writer:
+        with self._block, self._writer:
             is_first, rest = not self._taken_nodes, self.take()
             result, patches = self.finish(stopped=error is not None)
             result.seconds = stopwatch.now() - self._began

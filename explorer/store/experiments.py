@@ -1,5 +1,6 @@
 """Which runs make up an experiment."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -20,19 +21,30 @@ def claimed(store: Store, name: str) -> AbstractContextManager[None]:
     return sole_holder(store, digest_of(name.encode()), f"the experiment {name} is already running on {store.name}")
 
 
-def reconcile(store: Store, name: str, suite: str, wanted: set[str], retry: bool) -> tuple[set[str], list[str]]:
+def reconcile(
+    store: Store,
+    name: str,
+    suite: str,
+    wanted: set[str],
+    retry: bool,
+    is_current: Callable[[dict[str, Any]], bool] = lambda recipe: True,
+) -> tuple[set[str], list[str]]:
     """Leave one run in the experiment for each wanted task that has one, and set the others aside.
 
-    Returns those tasks, and the task of each run that was newly set aside.
+    A run also goes if `is_current` is false of its recipe. Returns those tasks, and the task of each run that was newly
+    set aside.
     """
     have, set_aside, moves = set[str](), list[str](), []
     with store.writing() as connection:
         connection.execute(experiments.insert().prefix_with("OR REPLACE"), {"name": name, "suite": suite})
-        known = select(runs.c.id, runs.c.task, runs.c.status, runs.c.experiment).order_by(runs.c.id.desc())
-        for run_id, task, status, place in connection.execute(
+        known = select(runs.c.id, runs.c.task, runs.c.status, runs.c.experiment, runs.c.recipe).order_by(
+            runs.c.id.desc()
+        )
+        for run_id, task, status, place, recipe in connection.execute(
             known.where(runs.c.experiment.in_([name, name + SUPERSEDED]))
         ).all():
             stays = task in wanted and task not in have and not (retry and status in ("failed", "limit"))
+            stays = stays and is_current(recipe)
             have |= {task} if stays else set()
             if stays != (place == name):
                 moves.append({"run": run_id, "experiment": name if stays else name + SUPERSEDED})

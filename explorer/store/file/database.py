@@ -2,6 +2,9 @@
 
 The file has a rollback journal, so a commit is in the file itself and an idle connection holds no lock. The price is
 that a commit waits for readers. So keep a `reading` block short, and neither yield nor write inside one.
+
+Ctrl-C is held back from before a lock is taken until it is given up. It gets through in a wait, in a long statement and
+at a report of progress, and then the transaction is undone.
 """
 
 import json
@@ -17,10 +20,10 @@ from typing import TypeVar, cast
 from sqlalchemy import Connection, Engine, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 
-from explorer import stopwatch
+from explorer import ctrl_c, stopwatch
 from explorer.errors import NotFoundError, StoreError
 from explorer.store.file import locks, termination
-from explorer.store.file.connection import BUSY_SECONDS, begin_reading, beside, connect, is_writable
+from explorer.store.file.connection import BUSY_SECONDS, TidyConnection, begin_reading, beside, connect, is_writable
 from explorer.store.file.revisions import connect_as_current, revision_of
 from explorer.store.file.waiting import is_busy, patiently
 from explorer.store.models import REVISION
@@ -43,8 +46,8 @@ def _disconnect(*engines: Engine) -> None:
         engine.dispose()
 
 
-def driver_of(connection: Connection) -> sqlite3.Connection:
-    return cast(sqlite3.Connection, connection.connection.dbapi_connection)
+def driver_of(connection: Connection) -> TidyConnection:
+    return cast(TidyConnection, connection.connection.dbapi_connection)
 
 
 def _leave_wal_mode(connection: sqlite3.Connection) -> None:
@@ -97,8 +100,9 @@ class Store:
         weakref.finalize(self, _disconnect, self._readers, self._writers)
 
     def close(self) -> None:
-        _disconnect(self._readers, self._writers)
-        self._checked = None
+        with ctrl_c.held():
+            _disconnect(self._readers, self._writers)
+            self._checked = None
 
     def beside(self, suffix: str) -> Path:
         return beside(self.path, suffix)
@@ -146,8 +150,9 @@ class Store:
         with self.explained():
             if (stamp := self._stamp()) is not None and stamp == self._checked:
                 return True
+        with ctrl_c.held(), self.explained():
             self.close()  # the idle connections may be to a file that has since been replaced
-            if (revision := patiently(self._revision, self.name)) is None:
+            if (revision := patiently(self._revision, self.path, self.name)) is None:
                 return False
             if revision != REVISION and self.writable:
                 self._upgrade()
@@ -177,6 +182,7 @@ class Store:
             connection = stack.enter_context(self._writers.connect())
             driver_of(connection).executescript(_WRITE_PRAGMAS)
             _leave_wal_mode(driver_of(connection))
+            driver_of(connection).heed_ctrl_c()
             yield connection
             if self._checked:  # our own write is no reason to check the file again
                 self._checked = self._stamp()
@@ -196,15 +202,15 @@ class Store:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
-    def _write(self, work: Callable[[Connection], T], give_up: Callable[[], bool] = bool) -> T:
+    def _write(self, work: Callable[[Connection], T], give_up: Callable[[], bool] | None = None) -> T:
         def attempt() -> T:
             with self._transaction() as connection:
                 result = work(connection)
                 _commit(connection)
                 return result
 
-        with self.explained():
-            return patiently(attempt, self.name, _PAUSE_SECONDS, give_up)
+        with ctrl_c.held(), self.explained():
+            return patiently(attempt, self.path, self.name, _PAUSE_SECONDS, give_up)
 
     def _upgrade(self) -> None:
         from explorer.store.file.migrate import upgrade
@@ -217,7 +223,7 @@ class Store:
             if not self.exists():
                 self._upgrade()
 
-    def write(self, work: Callable[[Connection], T], give_up: Callable[[], bool] = bool) -> T:
+    def write(self, work: Callable[[Connection], T], give_up: Callable[[], bool] | None = None) -> T:
         """Do `work` in one transaction. If a slow reader is in the way, it is undone and later done again.
 
         The wait ends with a `StoreError` once `give_up` says so. The store is created if need be.
@@ -229,18 +235,21 @@ class Store:
     def writing(self) -> Iterator[Connection]:
         """As `write`, for work that cannot be done twice. While its commit waits, new readers wait too."""
         self.create()
-        with self.explained(), ExitStack() as stack:
-            connection = patiently(lambda: stack.enter_context(self._transaction()), self.name, _PAUSE_SECONDS)
+        with ctrl_c.held(), self.explained(), ExitStack() as stack:
+            connection = patiently(
+                lambda: stack.enter_context(self._transaction()), self.path, self.name, _PAUSE_SECONDS
+            )
             yield connection
-            patiently(lambda: _commit(connection), self.name)
+            ctrl_c.checkpoint()
+            patiently(lambda: _commit(connection), self.path, self.name)
 
     def vacuum(self) -> None:
         def attempt() -> None:
             with self._turn() as connection:
                 connection.exec_driver_sql("VACUUM")
 
-        with self.explained():
-            patiently(attempt, self.name, _PAUSE_SECONDS)
+        with ctrl_c.held(), self.explained():
+            patiently(attempt, self.path, self.name, _PAUSE_SECONDS)
 
     def _begin_reading(self) -> Connection:
         connection = self._readers.connect()
@@ -255,8 +264,9 @@ class Store:
     def reading(self) -> Iterator[Connection]:
         """One consistent view of the store."""
         self.require()
-        try:
-            with self.explained(), patiently(self._begin_reading, self.name) as connection:
-                yield connection
-        finally:
-            self._keep_no_lock()
+        with ctrl_c.held():
+            try:
+                with self.explained(), patiently(self._begin_reading, self.path, self.name) as connection:
+                    yield connection
+            finally:
+                self._keep_no_lock()

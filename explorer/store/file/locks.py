@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from explorer import ctrl_c
 from explorer.store.file.connection import beside
 
 WRITING = "-lock"
@@ -57,7 +58,7 @@ def is_held(path: Path, suffix: str) -> bool:
     if not beside(path, suffix).exists():
         return False
     try:
-        with held(path, suffix, 0):
+        with ctrl_c.held(), held(path, suffix, 0):
             return False
     except TimeoutError:
         return True

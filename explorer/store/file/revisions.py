@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import Table
 
 from explorer.errors import StoreError
-from explorer.store.file.connection import connect
+from explorer.store.file.connection import TidyConnection, connect
 from explorer.store.models import APPLICATION_ID, REVISION, metadata
 
 _STORED_REVISION = "SELECT max(version_num) FROM alembic_version"
@@ -48,7 +48,7 @@ def stand_in(connection: sqlite3.Connection, table: Table, schema: str = "main")
     return f"SELECT {columns} " + (f"FROM {schema}.{table.name}" if present else "WHERE 0")
 
 
-def connect_as_current(path: Path, mode: str = "rw", temp_store: str = "DEFAULT") -> sqlite3.Connection:
+def connect_as_current(path: Path, mode: str = "rw", temp_store: str = "DEFAULT") -> TidyConnection:
     """A connection for reading, on which temporary views supply what an older format lacks."""
     with ExitStack() as on_failure:
         connection = connect(path, mode)

@@ -6,8 +6,9 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from explorer import ctrl_c
 from explorer.errors import InputError, PackedRunsWarning, StoreError, shorten
-from explorer.store.file.connection import begin_reading
+from explorer.store.file.connection import STEPS_BETWEEN_LOOKS, TidyConnection, begin_reading
 from explorer.store.file.revisions import connect_as_current
 from explorer.store.file.waiting import patiently
 from explorer.store.models import ALWAYS_ROWS, TRACE_TABLES
@@ -46,13 +47,14 @@ def _bindable(value: Any) -> Any:
     return value.item() if hasattr(value, "dtype") else value  # a NumPy integer would bind as a BLOB
 
 
-def _open(path: Path, longest_value: int | None) -> sqlite3.Connection:
+def _open(path: Path, longest_value: int | None) -> TidyConnection:
     with ExitStack() as on_failure:
         # Sorting must not fill the disk instead of the memory, which can be limited.
         connection = connect_as_current(path, temp_store="MEMORY" if longest_value else "DEFAULT")
         on_failure.callback(connection.close)
         begin_reading(connection)
         on_failure.pop_all()
+    connection.lent_on = path
     connection.execute("PRAGMA query_only = ON")
     # Table-valued functions declare themselves on first use, which the authorizer would take for a write.
     for function in _TABLE_FUNCTIONS:
@@ -98,17 +100,20 @@ def select(
     """
     interrupted = False
     try:
-        with closing(patiently(lambda: _open(path, longest_value), path.name)) as connection:
-            connection.set_progress_handler(lambda: 0, 100_000)  # Python code, so that Ctrl-C is noticed
-            bound = {name: _bindable(value) for name, value in parameters.items()}
-            cursor = connection.execute(query, bound)
-            if cursor.description is None:
-                raise InputError("the query is empty")
-            if unseen := _unseen_runs(connection, query, bound):
-                tell(PackedRunsWarning(unseen))
-            columns = _distinct([column[0] for column in cursor.description])
-            with closing(YieldingRows(cursor, path)) as rows:
-                yield columns, iter(rows)
+        with ExitStack() as stack:
+            with ctrl_c.held():  # until the rows can give way to a writer by themselves
+                connection = patiently(lambda: _open(path, longest_value), path, path.name)
+                stack.callback(connection.close)
+                bound = {name: _bindable(value) for name, value in parameters.items()}
+                cursor = connection.execute(query, bound)
+                if cursor.description is None:
+                    raise InputError("the query is empty")
+                if unseen := _unseen_runs(connection, query, bound):
+                    tell(PackedRunsWarning(unseen))
+                columns = _distinct([column[0] for column in cursor.description])
+                connection.set_progress_handler(lambda: 0, STEPS_BETWEEN_LOOKS)  # Python code, so Ctrl-C is noticed
+                rows = stack.enter_context(closing(YieldingRows(cursor, path)))
+            yield columns, iter(rows)
     except (sqlite3.Error, OverflowError, UnicodeError) as error:
         name = getattr(error, "sqlite_errorname", "")
         interrupted = name == "SQLITE_INTERRUPT"

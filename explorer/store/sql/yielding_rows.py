@@ -13,6 +13,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any
 
+from explorer import ctrl_c
 from explorer.errors import StoreError
 from explorer.store.file import locks
 from explorer.store.file.connection import beside
@@ -42,10 +43,9 @@ class YieldingRows:
 
     def _let_go(self) -> None:
         if not self._released:
-            self._released = True
-            self._cursor.close()
             self._cursor.connection.set_authorizer(None)
             self._cursor.connection.rollback()
+            self._released = True
 
     def _fetch(self) -> list[Row]:
         """The next rows from the cursor: many if they are small, and few if they are large."""
@@ -96,8 +96,8 @@ class YieldingRows:
             yield from rows
 
     def close(self) -> None:
-        self._closed.set()
-        with self._files:
+        with ctrl_c.held(), self._files:
+            self._closed.set()
             self._cursor.connection.interrupt()
             self._watcher.join()
             self._let_go()

@@ -1,10 +1,9 @@
 """Writes runs. Each batch of rows commits together with its counters, so a killed run is a valid prefix."""
 
-import signal
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from time import monotonic
@@ -13,14 +12,17 @@ from uuid import uuid4
 
 from sqlalchemy import Connection, bindparam, func
 
-from explorer import stopwatch
+from explorer import ctrl_c, stopwatch
 from explorer.errors import StoreError
 from explorer.store.file import locks, termination
 from explorer.store.file.connection import BUSY_SECONDS
 from explorer.store.file.database import Store
+from explorer.store.file.waiting import OwnCursorError, Wait
+from explorer.store.merge import copy_runs
 from explorer.store.models import counter_of, runs
-from explorer.store.records import DIED, mark_stopped
+from explorer.store.records import DIED, find_record, mark_stopped
 from explorer.store.traces.encodings import Insertable, encoded
+from explorer.store.upkeep import tables_of
 from explorer.trace import Chunk, Input, Patches, Result, Status
 from explorer.version import __version__
 
@@ -31,7 +33,7 @@ _ADD_BYTES = _UPDATE.values(trace_bytes=func.coalesce(runs.c.trace_bytes, 0) + b
 # A slice is packed sooner than it could be committed, so a packed run commits several at once.
 _PACKED_SLICES = 24
 _PACKED_SECONDS = 0.2
-_PROMPT_SECONDS = 1  # a batch that takes longer is taken to be waiting for a reader
+_PROMPT_SECONDS = 0.5  # a batch that takes longer is taken to be waiting for a reader
 
 _Slice: TypeAlias = list[Insertable] | Future[list[Insertable]]
 
@@ -96,29 +98,17 @@ def insert_and_weigh(connection: Connection, run_id: int, batches: Iterable[Inse
     return _bytes_in_use(connection) - before
 
 
-@contextmanager
-def _interruptible() -> Iterator[None]:
-    """A search puts Ctrl-C off until its slice ends, which one that waits for a reader may never do."""
-    before = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(before):
-        yield
-        return
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
-
-
 class RunWriter:
     """Streams one run into the store, writing each batch in the background while the search makes the next.
 
-    A run that ends before its first batch takes a single transaction.
+    A run that ends before its first batch takes a single transaction. If a cursor of this program keeps the store
+    locked, the run goes on in a new store beside it, and `finish` raises an error that says so.
     """
 
     def __init__(self, store: Store, heading: Heading) -> None:
         store.check_writable()
-        self._store, self._heading = store, heading
+        self._home, self._store, self._heading = store, store, heading
+        self._lockout: OwnCursorError | None = None
         self.run_id: int | None = None
         self._uuid = heading.columns["uuid"]
         self._record = heading.columns["record"]
@@ -126,12 +116,20 @@ class RunWriter:
         self._held = ExitStack()
         self._thread: ThreadPoolExecutor | None = None
         self._pending: Future[float] | None = None
+        self._sent: tuple[list[_Slice], dict[str, Any]] = [], {}
         self._packer: ThreadPoolExecutor | None = None
         self._unsent: list[_Slice] = []
         self._sent_at = 0.0
         self._abandoned = threading.Event()
+        self._has_ended = False
 
-    def _commit(self, slices: list[_Slice], values: dict[str, Any], patches: Patches | None = None) -> None:
+    def _commit(
+        self,
+        slices: list[_Slice],
+        values: dict[str, Any],
+        patches: Patches | None = None,
+        give_up: Callable[[], bool] | None = None,
+    ) -> None:
         batches = [batch for one in slices for batch in (one.result() if isinstance(one, Future) else one)]
 
         def insert(connection: Connection) -> int:
@@ -147,22 +145,39 @@ class RunWriter:
             patch_rows(connection, run_id, patches or {})
             return run_id
 
-        self.run_id = self._store.write(insert, self._abandoned.is_set)
+        self.run_id = self._store.write(insert, give_up)
 
     def _commit_in_background(self, slices: list[_Slice], values: dict[str, Any]) -> float:
         """Returns the seconds for which someone else held it up."""
         before = stopwatch.excused()
-        self._commit(slices, values)
+        self._commit(slices, values, give_up=self._abandoned.is_set)
         return stopwatch.excused() - before
 
     def _wait(self) -> None:
         """The time that a batch takes to write is the run's own. The time for which it is held up is not."""
-        if self._pending:
-            reading = stopwatch.now()
-            if wait([self._pending], _PROMPT_SECONDS).not_done:
-                with _interruptible():
-                    wait([self._pending])
+        if not self._pending:
+            return
+        reading, patience = stopwatch.now(), Wait(self._store.path, self._store.name)
+        try:
+            while wait([self._pending], _PROMPT_SECONDS).not_done:
+                patience.go_on()
+        except OwnCursorError as lockout:
+            self._abandoned.set()
+            failed, self._pending = self._pending.exception(), None
+            self._abandoned.clear()
+            if failed:
+                self._move_aside(lockout)
+                self._commit(*self._sent)
+            stopwatch.excuse(stopwatch.now() - reading)
+        else:
             stopwatch.excuse(min(self._pending.result(), stopwatch.now() - reading))
+
+    def _move_aside(self, lockout: OwnCursorError) -> None:
+        home = self._home
+        aside = Store(home.path.with_name(f"{home.path.stem}-rescued-{self._uuid[:8]}.db"))
+        if self.run_id is not None:
+            (self.run_id,) = copy_runs(home, [find_record(home, self.run_id)], aside)
+        self._store, self._lockout = aside, lockout
 
     def _start_thread(self) -> ThreadPoolExecutor:
         with self._store.explained(), stopwatch.paused():
@@ -177,11 +192,11 @@ class RunWriter:
             wait([self._pending], termination.GRACE_SECONDS)
         if self.run_id is not None:
             mark_stopped(self._store, [self._uuid], Status.INTERRUPTED, DIED)
-        locks.remove(self._store.path, self._lock)
+        locks.remove(self._home.path, self._lock)
 
     def begin(self) -> int:
         """Make the run visible now, and not with its first batch."""
-        with ExitStack() as on_failure:
+        with ctrl_c.held(), ExitStack() as on_failure:
             on_failure.push(self)
             self.write({}, Result())
             self._wait()
@@ -197,18 +212,46 @@ class RunWriter:
         return len(self._unsent) >= _PACKED_SLICES or (is_idle and monotonic() - self._sent_at > _PACKED_SECONDS)
 
     def write(self, chunk: Chunk, result: Result) -> None:
-        self._thread = self._thread or self._start_thread()
-        if chunk:  # kept here, so that Ctrl-C during the wait loses no row
-            self._unsent.append(self._packer.submit(encoded, chunk, "packed") if self._packer else encoded(chunk))
-        if self._is_time_to_commit():
+        with ctrl_c.held():
+            self._thread = self._thread or self._start_thread()
+            if chunk:  # kept here, so that Ctrl-C during the wait loses no row
+                self._unsent.append(self._packer.submit(encoded, chunk, "packed") if self._packer else encoded(chunk))
+            if self._is_time_to_commit():
+                self._wait()
+                self._sent, self._unsent, self._sent_at = (self._unsent, dict(vars(result))), [], monotonic()
+                self._pending = self._thread.submit(self._commit_in_background, *self._sent)
+
+    def start_again(self) -> None:
+        """Forget the rows and the counters so far, for a search that starts over. The run keeps its id."""
+
+        def empty(connection: Connection) -> None:
+            for table in tables_of(self._record):
+                connection.exec_driver_sql(f"DELETE FROM {table} WHERE run_id = ?", (self.run_id,))
+            connection.execute(_UPDATE_BY_UUID, {"run": self._uuid, "trace_bytes": None} | vars(Result()))
+
+        with ctrl_c.held():
             self._wait()
-            slices, self._unsent, self._sent_at = self._unsent, [], monotonic()
-            self._pending = self._thread.submit(self._commit_in_background, slices, dict(vars(result)))
+            if self.run_id is not None:
+                self._store.write(empty)
+            self._unsent = []
+
+    def _commit_last(self, slices: list[_Slice], values: dict[str, Any], patches: Patches | None) -> None:
+        if not self._lockout:
+            try:
+                return self._commit(slices, values, patches)
+            except OwnCursorError as lockout:
+                self._move_aside(lockout)
+        # With the old uuid, `import` would pass it over for the part that the store already has.
+        self._commit(slices, values | {"uuid": uuid4().hex}, patches)
+        self._store.close()
+        raise OwnCursorError(f"{self._lockout}. The run is kept in {self._store.name}; `import` that file afterwards")
 
     def finish(self, chunk: Chunk, result: Result, patches: Patches | None = None, **more: Any) -> int:
-        slices = [*self._unsent, encoded(chunk, self._record)]
-        self._wait()
-        self._commit(slices, vars(result) | more, patches)
+        """Store the end of the run, and let go of its threads and its lock."""
+        with ctrl_c.held(), self:
+            slices = [*self._unsent, encoded(chunk, self._record)]
+            self._wait()
+            self._commit_last(slices, vars(result) | more, patches)
         assert self.run_id is not None
         return self.run_id
 
@@ -216,7 +259,10 @@ class RunWriter:
         return self
 
     def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
-        with self._held:
+        if self._has_ended:
+            return
+        with ctrl_c.held(), self._held:
+            self._has_ended = True
             self._abandoned.set()
             if self._thread:
                 self._thread.shutdown()
