@@ -1,14 +1,16 @@
 """A grid's terrain, apart from any start or goal."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from explorer.errors import InputError, shorten
+from explorer.jit.values import Integers
 from explorer.problems.grids.compass import CORNERS, STEPS
 from explorer.problems.instance import pack_arrays
 from explorer.problems.space import Pair
@@ -30,8 +32,9 @@ class GridMap:
     With `weights`, a step costs its length times the weight of the cell entered.
     """
 
-    starts: Sequence[Pair] = ()
-    goals: Sequence[Pair] = ()
+    starts: Mapping[str, Integers] = MappingProxyType({})
+    goals: Mapping[str, Integers] = MappingProxyType({})
+    """By each mark that could stand for that end, one row of (x, y) for each of its cells."""
     moves = 8
     """With `starts` and `goals`, what its file marks or implies. A query may say otherwise."""
     cell_metres: float | None = None

@@ -1,15 +1,25 @@
 """A grid as a table, with a number or a mark in each cell."""
 
 from collections import defaultdict
-from itertools import count
+from itertools import count, dropwhile
 
 import numpy as np
 
-from explorer.formats.problems.grids.symbols import from_symbols, is_mark, require_even_rows
+from explorer.formats.problems.grids.blank_floor import with_blank_rows
+from explorer.formats.problems.grids.symbols import (
+    FLOORS,
+    from_symbols,
+    is_mark,
+    leave_out_gaps,
+    require_even_rows,
+    spells_number,
+)
 from explorer.formats.problems.grids.values import require_size
-from explorer.formats.text.sheet import Row, Sheet, body
+from explorer.formats.text.numbers import is_number
+from explorer.formats.text.sheet import Row, Sheet, is_comment, without_margins
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import field_named, is_number
+from explorer.formats.text.tables import field_named
+from explorer.formats.text.workbooks import Merged
 from explorer.problems.grids.grid_map import GridMap
 
 _NAMES = {"headings": "it numbers the columns", "positions": "it is a row of the grid"}
@@ -17,7 +27,19 @@ _CHANCE_RUN = 3  # cells; a longer first row of 0, 1, 2 and so on is hardly chan
 
 
 def is_cell(text: str) -> bool:
-    return not text or is_mark(text) or is_number(text) or text.lower() in ("inf", "nan")
+    return not text or is_mark(text) or spells_number(text) or text.lower() == "nan"
+
+
+def _is_known(source: Source, text: str) -> bool:
+    return is_cell(text) or text in source.wall or text in source.floor
+
+
+def _is_text(source: Source, cells: list[str]) -> bool:
+    """Most of what it holds is words, each of them once. A lone symbol may be a cell that needs asking about."""
+    filled = list(filter(None, cells))
+    strays = [cell for cell in filled if not _is_known(source, cell)]
+    is_wordy = len(strays) > 1 or any(len(set(cell)) > 1 and not is_number(cell[0]) for cell in strays)
+    return is_wordy and 2 * len(strays) > len(filled) and len(set(strays)) == len(strays)
 
 
 def _counts(cells: list[str]) -> bool:
@@ -25,22 +47,63 @@ def _counts(cells: list[str]) -> bool:
 
 
 def _without_headings(source: Source, rows: list[Row]) -> list[Row]:
-    """pandas and R write a heading over each column, and may number the rows too."""
-    top, side = rows[0].cells, [row.cells[0] for row in rows[1:]]
-    if side and not top[0] and _counts(side) and (_counts(top[1:]) or not any(map(is_cell, top[1:]))):
-        return [Row(line, cells[1:]) for line, cells in rows[1:]]
+    """Or titles. pandas and R write a heading over each column, and may number the rows too."""
+    body = list(dropwhile(lambda row: _is_text(source, row.cells), rows))
+    has_words = len(body) < len(rows) and sum(map(bool, rows[-len(body) - 1].cells)) > 1
+    (line, top), *under = without_margins(rows[-len(body) - has_words :])
+    side = [cells[0] for _, cells in under if cells]
+    if side and not top[0] and _counts(side) and (has_words or _counts(top[1:])):
+        source.account.left_out.append("the column that numbers the rows")
+        return [Row(line, cells[1:]) for line, cells in under]
+    if has_words:
+        return body
     if source.names is not None:
-        return rows[field_named(source, "names", ["headings"], "positions") is not None :]
+        return body[field_named(source, "names", ["headings"], "positions") is not None :]
     if side and len(top) > _CHANCE_RUN and _counts(top):
-        raise source.ask("the first row could be headings or cells", "names", _NAMES, rows[0].line)
-    return rows[1:] if side and len(top) > 1 and sum(map(is_cell, top)) * 2 < len(top) else rows
+        raise source.ask("the first row could be headings or cells", "names", _NAMES, line)
+    return body
+
+
+def _holds_cell(sheet: Sheet, merged: Merged) -> bool:
+    """A title is often merged too."""
+    top, left = merged.rows.start, merged.columns.start
+    text = sheet.column(np.array([top]), left)[0] if top < len(sheet) else ""
+    return bool(text) and _is_known(sheet.source, text)
+
+
+def _filled_rows(sheet: Sheet) -> list[Row]:
+    """Those of the grid. The sheet names the others."""
+    source = sheet.source
+    sheet.spread([merged for merged in sheet.merged if _holds_cell(sheet, merged)])
+    rows = [row for row in sheet.rows() if any(row.cells)]
+    rows = [row for row in rows if _is_known(source, row.cells[0]) or not is_comment(row.cells)]
+    while rows and _is_text(source, rows[-1].cells):
+        rows.pop()
+    if not rows or not (rows := _without_headings(source, rows)):
+        raise source.error("there are no rows of cells")
+    sheet.use(rows)
+    return rows
+
+
+def _is_floor_blank(source: Source, rows: list[Row]) -> bool:
+    """No cell is a cost, and either some are empty or only the walls are filled in."""
+    used = set().union(*(row.cells for row in rows))
+    if any(is_number(symbol) and symbol not in source.wall for symbol in used):
+        return False
+    is_ragged = len({len(row.cells) for row in rows}) > 1 and source.suffix == ".xlsx"
+    return "" in used or is_ragged or used.isdisjoint(FLOORS.union(source.floor))
 
 
 def read_grid_table(sheet: Sheet) -> GridMap:
-    source, rows = sheet.source, body(sheet.rows(), is_cell)
-    sheet.use(rows)
-    if not rows or not (rows := _without_headings(source, rows)):
-        raise source.error("there are no rows")
+    source, filled = sheet.source, _filled_rows(sheet)
+    rows = without_margins(filled)
+    if is_floor_blank := _is_floor_blank(source, rows):
+        source, rows = with_blank_rows(sheet, filled)
+    else:
+        inside = slice(sheet.index(rows[0]), sheet.index(rows[-1]))
+        leave_out_gaps(source, sheet.lines[inside][sheet.filled[inside] == 0].tolist(), len(rows), could_be_rows=False)
+        if rows[0] != filled[0]:
+            source.account.left_out.append("the empty columns at the sides")
     width = max(len(row.cells) for row in rows)
     require_size(source, len(rows), width)
     sheet.require_compact(len(rows), width)
@@ -48,7 +111,5 @@ def read_grid_table(sheet: Sheet) -> GridMap:
         require_even_rows(source, {line: len(cells) for line, cells in rows})
     numbers: dict[str, int] = defaultdict(count().__next__)
     places = np.array([[numbers[cell] for cell in cells + [""] * (width - len(cells))] for _, cells in rows], np.int32)
-    symbols = list(numbers)
-    if not any(is_number(symbol) and symbol not in source.wall for symbol in symbols):
-        symbols = [symbol or " " for symbol in symbols]  # only the walls are filled in
+    symbols = [symbol or " " for symbol in numbers] if is_floor_blank else list(numbers)
     return from_symbols(source, symbols, places, [row.line for row in rows], sheet.separator)

@@ -1,20 +1,24 @@
 """Grids from files of pixels or numbers that are not text: pictures, and NumPy's .npy."""
 
 import io
+import re
 import warnings
 from math import prod
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from explorer.errors import InputError, shorten
-from explorer.formats.problems.grids.values import Values, blocked_cells, from_array, require_size, weighted_map
+from explorer.formats.problems.grids.legend import Legend, Values, spelled
+from explorer.formats.problems.grids.values import from_array, require_size
 from explorer.formats.text.source import Source
+from explorer.jit.values import Flags
 from explorer.problems.grids.grid_map import MAX_CELLS, GridMap
 
 _FORMATS = ("PNG", "BMP", "PPM")
 _GREY = "grey"
+_FEW_GREYS = 3
+_PGM = re.compile(rb"P([25])" + 3 * rb"(?:\s|#[^\r\n]*+)++(\d{1,9})" + rb"(?:#[^\r\n]*+)?\s")
 
 
 def read_npy(source: Source) -> GridMap:
@@ -35,6 +39,10 @@ def read_npy(source: Source) -> GridMap:
         array = array.reshape(shape, order="F" if by_columns else "C")
     except (ValueError, OverflowError):
         raise source.error(f"the file is too short for an array of the shape {shorten(shape)}") from None
+    if rest := source.data[file.tell() + array.nbytes :]:
+        if not rest.startswith(npy.MAGIC_PREFIX):
+            raise source.error(f"the file is too long for an array of the shape {shorten(shape)}")
+        source.account.left_out.append("every array but the first")
     return from_array(source, array)
 
 
@@ -65,23 +73,73 @@ def _on_white(picture: Image.Image) -> Image.Image:
     return paper
 
 
-def _has_colour(picture: Image.Image, among: NDArray[np.bool_]) -> bool:
-    if picture.mode not in ("P", "RGB"):
-        return False
-    red, green, blue = map(np.asarray, picture.convert("RGB").split())
-    return bool((((red != green) | (green != blue)) & among).any())
+def _pgm_levels(source: Source, header: re.Match[bytes]) -> tuple[Values, int]:
+    """Pillow would rescale the levels, and pass over any that are too many."""
+    width, height, white = map(int, header.groups()[1:])
+    require_size(source, height, width)
+    body = source.data[header.end() :]
+    if header[1] == b"2":
+        body = re.sub(rb"#[^\r\n]*", b"", body).strip()
+        if body.translate(None, b"0123456789 \t\r\n"):
+            raise source.error("the picture is damaged (a grey level is no whole number)")
+        levels = np.fromstring(body, np.int64, sep=" ")
+    else:
+        size = 1 if white < 256 else 2
+        end = max(len(body.rstrip(b"\r\n")), min(len(body), width * height * size))  # some writers end the line
+        levels = np.frombuffer(body, f">u{size}", end // size)
+    if len(levels) != width * height:
+        raise source.error(f"the picture is {width:,} by {height:,}, but has {len(levels):,} grey levels")
+    if not 0 < white < 2**16 or levels.max() > white:
+        raise source.error(f"its greys reach {levels.max()}, but its header gives {white} for white")
+    return levels.astype(np.min_scalar_type(white)).reshape(height, width), white
+
+
+def grey_levels(source: Source) -> tuple[Values, int]:
+    """By row and column, and the level of white."""
+    if header := _PGM.match(source.data):
+        return _pgm_levels(source, header)
+    picture = decoded_picture(source)
+    if getattr(picture, "is_animated", False):
+        source.account.left_out.append("every frame but the first")
+    if (picture := _on_white(picture)).mode.startswith(("I", "F")):
+        return np.asarray(picture), 2**16 - 1
+    return np.asarray(picture.convert("L")), 255
+
+
+def _which_greys(legend: Legend, doubtful: Flags) -> InputError:
+    """One odd grey may be a kind of cell. Many are costs or smoothing, and colours may be marks."""
+    weights = {"1": "dark pixels block, and light ones are open", _GREY: "an open pixel costs its grey level"}
+    count = len(np.unique(legend.values[doubtful]))
+    if count <= _FEW_GREYS and (
+        _PGM.match(legend.source.data) or decoded_picture(legend.source).mode not in ("P", "RGB", "RGBA")
+    ):
+        return legend.ask(doubtful, weight=weights)
+    first = spelled(legend.values[doubtful][0])
+    doubt = (
+        f"besides its darkest and lightest, it has {'the grey' if count == 1 else f'{count:,} greys, such as'} {first}"
+    )
+    return legend.source.ask(doubt, "weight", weights, wall={first: "it blocks"}, floor={first: "it is open"})
 
 
 def read_picture(source: Source) -> GridMap:
-    """A pixel's value is its grey level. Those darker than half block, unless `--wall` names the ones that do."""
-    picture = _on_white(decoded_picture(source))
-    is_deep = picture.mode.startswith(("I", "F"))
-    values: Values = np.asarray(picture if is_deep else picture.convert("L"))
-    blocked = blocked_cells(source, values) if source.wall else values < (2**15 if is_deep else 2**7)
-    if not source.wall and blocked.all():
+    """The darkest grey blocks and the lightest is open, unless the options make the greys costs."""
+    greys, white = grey_levels(source)
+    legend, is_light = Legend(source, greys, noun=_GREY), greys > white // 2
+    are_costs = source.weight is not None and not legend.ignores_costs
+    has_light = (is_light & ~legend.walls).any()
+    if legend.all_are_costs or (source.wall and (are_costs or not has_light)):
+        return legend.grid()
+    if not (has_light or source.floor):
         raise source.error("every pixel is dark, and so a wall; if grey levels are costs, give --wall 0 or --wall none")
-    grid = weighted_map(source, values, blocked, costs_are_called=_GREY)
-    if grid.weights is not None and source.weight is None and _has_colour(picture, ~blocked):
-        readings = {"1": "every step costs its length", _GREY: "a pixel costs its grey level"}
-        raise source.ask("its open pixels have several colours, which could be marks or costs", "weight", readings)
-    return grid
+    darkest, lightest = greys.min(), greys.max()
+    if source.weight is not None:
+        legend.know_walls(~is_light, f"every grey below {white // 2 + 1}")
+    elif darkest <= white // 2:
+        legend.know_walls(greys == darkest, f"the grey {darkest}")
+    if are_costs:
+        legend.all_are_costs = True
+    else:
+        legend.floor |= legend.unknown & is_light & (legend.ignores_costs or greys == lightest)
+        if (doubtful := legend.unknown).any():
+            raise _which_greys(legend, doubtful)
+    return legend.grid()

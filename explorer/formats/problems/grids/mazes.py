@@ -2,39 +2,97 @@
 
 import re
 from collections.abc import Collection
-from itertools import dropwhile
+from itertools import dropwhile, islice
 
 import numpy as np
 
-from explorer.formats.problems.grids.symbols import FLOORS, WALLS, from_symbols, is_mark, require_even_rows
+from explorer.formats.problems.grids.symbols import (
+    FLOORS,
+    STARTS,
+    WALLS,
+    from_symbols,
+    is_mark,
+    leave_out_gaps,
+    require_even_rows,
+)
 from explorer.formats.problems.grids.values import require_size
+from explorer.formats.text.left_out import leave_out_lines
 from explorer.formats.text.source import Source
 from explorer.problems.grids.grid_map import GridMap
 
 _LOOKED_AT = 1000  # characters of a line
+_SAMPLE = 200  # lines
 _EDGE = re.compile(r"[,;\t]|^\w+ ?(--?|<?->) ?\w+\b(?![-+|])")
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
+_DRAWN = WALLS | FLOORS - {" ", "o"}
 
 _Lines = dict[int, str]
 """By their numbers in the file."""
 
 
-def _is_row(line: str, walls: Collection[str]) -> bool:
-    """One stray character is an error in a row, and does not make it a title."""
-    drawn = "".join(line[:_LOOKED_AT].split())
-    strays = sum(not (is_mark(one) or one.isdigit() or one in walls) for one in drawn)
-    return 4 * strays <= len(drawn) and not (strays and re.search(r"[^\W\d]{3}", line[:_LOOKED_AT]))
+def _is_cell(symbol: str, named: Collection[str]) -> bool:
+    return is_mark(symbol) or symbol.isdigit() or symbol in named
+
+
+def _first_word(line: str, named: Collection[str]) -> int | None:
+    """Where it begins. A run of one letter, or of marks alone, is no word."""
+    for letters in _LETTERS.finditer(line[:_LOOKED_AT]):
+        if len(set(letters[0])) > 1 and not all(_is_cell(one, named) for one in letters[0]):
+            return letters.start()
+    return None
 
 
 def looks_like_maze(source: Source) -> bool:
     """Most lines are one run of cells, or mostly walls and floor. Those of a list of edges are neither."""
+    named = source.wall + source.floor
 
     def is_drawn(line: str) -> bool:
         cells = "".join(line.split())
         ground = sum(one in WALLS or one in FLOORS for one in cells)
-        return _is_row(line, source.wall) and not _EDGE.search(line) and (cells == line or 3 * ground >= len(cells))
+        has_few_strays = 4 * sum(not _is_cell(one, named) for one in cells) <= len(cells)
+        is_row = has_few_strays and _first_word(line, named) is None and not _EDGE.search(line)
+        return is_row and (cells == line or 3 * ground >= len(cells))
 
-    lines = [line.strip()[:_LOOKED_AT] for line in source.text()[:200_000].split("\n")[:200] if line.strip()]
-    return 2 * sum(map(is_drawn, lines)) > len(lines)
+    lines = [line.strip()[:_LOOKED_AT] for line in source.text()[:200_000].split("\n")[:_SAMPLE] if line.strip()]
+    drawn = list(filter(is_drawn, lines))
+    used = set("".join(drawn))
+    is_block_in_text = len(drawn) > 1 and len(set(map(len, drawn))) == 1 and bool(used & STARTS and used & WALLS)
+    return 2 * len(drawn) > len(lines) or is_block_in_text
+
+
+def _without_text(source: Source, lines: _Lines) -> _Lines:
+    """Less the lines above and below that could be no row. A row with a stray in it stays, to be asked about."""
+    named = source.wall + source.floor
+    sample = list(
+        islice((line for line in lines.values() if line.strip() and _first_word(line, named) is None), _SAMPLE)
+    )
+    drawn = [line.rstrip() for line in sample if not _DRAWN.isdisjoint(line)]
+    width = max(map(len, drawn or map(str.rstrip, sample)), default=0)
+    has_costs = not drawn or any(re.search(r"\d", line) for line in drawn)
+
+    def is_text(line: str) -> bool:
+        is_as_wide = len(line) == width
+        if (word := _first_word(line, named)) is not None:
+            has_remark = word >= width > 0 and all(_is_cell(one, named) for one in line[:width])
+            return not (has_remark or (is_as_wide and (line.isupper() or not _DRAWN.isdisjoint(line))))
+        if re.fullmatch(r"[ ,]*\d[\d ,]*", line):  # such as the maze's size
+            return not has_costs and not (is_as_wide and line.isdigit())
+        return not is_as_wide and not any(_is_cell(one, named) for one in line)
+
+    def is_outside(number: int) -> bool:
+        return is_text(lines[number].rstrip())
+
+    filled = [number for number, line in lines.items() if line.strip()]
+    rows = list(dropwhile(is_outside, reversed(list(dropwhile(is_outside, filled)))))
+    if not rows:
+        raise source.error("expected a maze, with # for a wall and a space or a dot for open ground")
+    above, below = [one for one in filled if one < rows[-1]], [one for one in filled if one > rows[0]]
+    leave_out_lines(source, ((number, lines[number]) for number in above + below))
+    return {number: lines[number] for number in range(max(above, default=0) + 1, min(below, default=len(lines) + 1))}
+
+
+def _has_visible_floor(lines: _Lines) -> bool:
+    return any(re.search(r"[._·\d]", line) for line in lines.values())
 
 
 def _trimmed(lines: _Lines) -> _Lines:
@@ -47,30 +105,29 @@ def _trimmed(lines: _Lines) -> _Lines:
     return filled
 
 
-def _has_visible_floor(lines: _Lines) -> bool:
-    return any(re.search(r"[._·\d]", line) for line in lines.values())
-
-
-def _rows(lines: _Lines) -> _Lines:
+def _rows(source: Source, lines: _Lines) -> _Lines:
     """Spaces around a maze are no part of it, unless its floor is spaces too and reaches its edge."""
-    trimmed = _trimmed(lines)
-    rows = list(trimmed.values())
-    if _has_visible_floor(trimmed) and not any(" " in row for row in rows):
-        return trimmed
-    border = rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows)
-    if WALLS.issuperset(rows[0] + rows[-1]) and " " not in border and len(set(map(len, rows))) == 1:
-        return trimmed
-    width = max(len(lines[number]) for number in trimmed)  # editors strip the spaces that end a row
-    return {number: line.ljust(width) for number, line in lines.items() if number in trimmed or len(line) == width}
+    rows = _trimmed(lines)
+    texts, inside = list(rows.values()), range(min(rows), max(rows))
+    border = texts[0] + texts[-1] + "".join(row[0] + row[-1] for row in texts)
+    is_closed = (
+        (WALLS | {"o"}).issuperset(texts[0] + texts[-1]) and " " not in border and len(set(map(len, texts))) == 1
+    )
+    is_open = not is_closed and (not _has_visible_floor(rows) or any(" " in row for row in texts))
+    if is_open:
+        width = max(len(lines[number]) for number in rows)  # editors strip the spaces that end a row
+        rows = {number: line for number, line in lines.items() if number in rows or len(line) == width}
+        if any(len(row) < width for row in rows.values()):
+            source.account.read_as.append("short rows end in open ground")
+        rows = {number: row.ljust(width) for number, row in rows.items()}
+    leave_out_gaps(source, [number for number in inside if number not in rows], len(rows), is_open)
+    return rows
 
 
 def read_maze(source: Source) -> GridMap:
-    numbered = enumerate(source.text().replace("\u00a0", " ").split("\n"), 1)
-    lines = dict(dropwhile(lambda line: not _is_row(line[1], source.wall), numbered))
-    if not any(map(str.strip, lines.values())):
-        raise source.error("expected a maze, with # for a wall and a space or a dot for open ground")
+    lines = _without_text(source, dict(enumerate(source.text().replace("\u00a0", " ").split("\n"), 1)))
     require_size(source, sum(map(bool, lines.values())), max(map(len, lines.values())))
-    rows = _rows(lines)
+    rows = _rows(source, lines)
     require_even_rows(source, {number: len(row) for number, row in rows.items()})
     codes = np.frombuffer("".join(rows.values()).encode("utf-32-le", "replace"), "<u4").reshape(len(rows), -1)
     is_used = np.zeros(codes.max() + 1, bool)

@@ -7,7 +7,9 @@ from math import inf
 import numpy as np
 
 from explorer.errors import shorten
+from explorer.formats.problems.grids.legend import UNIT_STEPS, what_blocks
 from explorer.formats.problems.grids.values import require_size
+from explorer.formats.text.left_out import leave_out_lines
 from explorer.formats.text.source import Source
 from explorer.problems.grids.grid_map import LAND, WALL, WATER, GridMap
 
@@ -24,6 +26,11 @@ def read_map(source: Source) -> GridMap:
     for number, line in lines[:top]:
         if line.startswith("TYPE") and (kind := line[4:].strip().lower()) != "octile":
             raise source.error(f'the map has the type "{shorten(kind)}", and only "octile" maps can be read', number)
+    if source.wall or source.floor or source.weight:
+        raise source.error("a Moving AI map fixes its own terrain, so --wall, --floor and --weight do not apply")
+    if notes := [number for number, line in lines[:top] if line.split()[0] not in ("TYPE", "HEIGHT", "WIDTH")]:
+        as_typed = source.text().split("\n", notes[-1])
+        leave_out_lines(source, ((number, as_typed[number - 1]) for number in notes))
     height, width, rows = int(header["HEIGHT"]), int(header["WIDTH"]), lines[top + 1 :]
     require_size(source, height, width)
     for number, row in rows:
@@ -33,8 +40,11 @@ def read_map(source: Source) -> GridMap:
             raise source.error(f"the row has {len(row)} cells, but the width is {width}", number)
     if len(rows) != height:
         raise source.error(f"there are {len(rows)} rows, but the height is {height}")
-    cells = "".join(row for _, row in rows).translate(str.maketrans(_TERRAIN)).encode()
-    return GridMap(source.name, np.frombuffer(cells, np.uint8).reshape(height, width).copy())
+    cells = "".join(row for _, row in rows)
+    water = ["W is water, which is entered only from water"] if "W" in cells else []
+    source.account.read_as += [what_blocks([wall for wall in "@OT" if wall in cells]), *water, UNIT_STEPS]
+    terrain = cells.translate(str.maketrans(_TERRAIN)).encode()
+    return GridMap(source.name, np.frombuffer(terrain, np.uint8).reshape(height, width).copy())
 
 
 @dataclass(frozen=True)

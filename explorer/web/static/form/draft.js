@@ -2,7 +2,7 @@
 
 const USUAL_ALGORITHMS = ["astar", "alphabeta"];
 const PAINTED = { layout: "grid", names: "positions" };
-const NOT_FOR_TYPED_GRAPHS = ["encoding", "wall"];
+const NOT_FOR_TYPED_GRAPHS = ["encoding", "wall", "floor"];
 
 const wallRow = (y) => `${"1".repeat(16)}${y >= 4 && y <= 13 ? "#" : "1"}${"1".repeat(15)}`;
 
