@@ -6,6 +6,7 @@ Both sides break ties alike and stop at the same number of successors, so they d
 import random
 import runpy
 from heapq import heappop, heappush
+from math import inf
 from operator import sub
 from pathlib import Path
 
@@ -80,7 +81,7 @@ def sokoban():
             if not walls[cell := player + step]:
                 if cell not in boxes:
                     children.append((action, (cell, boxes)))
-                elif pushes[cell + step] != 9999 and cell + step not in boxes:
+                elif pushes[cell + step] < inf and cell + step not in boxes:
                     children.append((action, (cell, boxes ^ {cell, cell + step})))
         return children
 

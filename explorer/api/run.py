@@ -101,9 +101,18 @@ class Run(Finding, RunRecord):
 
         return Timeline(self.reader)
 
+    @property
+    def metres(self) -> float | None:
+        """The length of its path, if its map gives the size of a cell, as a ROS map does."""
+        from explorer.render.findings.runs import metres_of
+
+        return metres_of(self)
+
     def details(self) -> dict[str, Any]:
         """What `show --json` prints."""
         details = record_fields(self) | {"path": self.path, "actions": self.actions}
+        if self.metres is not None:
+            details["metres"] = self.metres
         if self.solutions:
             details["solutions"] = self.solutions
         if self.is_game:

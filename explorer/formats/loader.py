@@ -3,6 +3,7 @@
 import copy
 import inspect
 import os
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
@@ -17,13 +18,23 @@ from explorer.formats.problems.attributes.attributed import from_networkx
 from explorer.formats.problems.game_trees import is_game_tree, read_game_tree
 from explorer.formats.problems.graphs.dimacs import coordinates_beside
 from explorer.formats.problems.graphs.heuristic_table import read_heuristic_table
-from explorer.formats.problems.graphs.json_graph import read_json_graph
 from explorer.formats.problems.graphs.neighbours import from_dict
 from explorer.formats.problems.grids.symbols import marked_ends
 from explorer.formats.problems.grids.values import from_array
 from explorer.formats.problems.layouts import implied_layout, require_not_meant_as_grid
+from explorer.formats.problems.maps.nested_lists import from_lists
+from explorer.formats.problems.maps.sokoban import is_level
 from explorer.formats.problems.planning.task_files import domain_beside
-from explorer.formats.registry import DOMAINS, FILES, NUMERIC_GRID_SETTINGS, examples, is_shipped
+from explorer.formats.registry import (
+    DOMAINS,
+    FILES,
+    NESTED_LISTS,
+    NUMERIC_GRID_SETTINGS,
+    SOKOBAN,
+    Format,
+    examples,
+    is_shipped,
+)
 from explorer.formats.settings import FOR_TABLES, SETTINGS
 from explorer.formats.text.source import READING, Source
 from explorer.locations import shipped
@@ -45,6 +56,7 @@ from explorer.problems.python.usercode import UserFunction, import_member, is_re
 
 COMPANIONS = {"coordinates": coordinates_beside, "domain": domain_beside}
 """The settings that name a format's second file, each with the way to find that file when it is not named."""
+_ONLY_FOR_GRAPHS = ("undirected", "direction", "lookalikes", "no_edge")
 
 
 def _taken(name: str, settings: Mapping[str, Any], allowed: Sequence[str]) -> dict[str, Any]:
@@ -74,23 +86,29 @@ def _from_domain(domain: type[Instance], settings: Mapping[str, Any], allowed: S
         return domain(**given)
 
 
-def read_json(source: Source) -> Any:
-    document = source.json()
-    if is_game_tree(document):
-        return read_game_tree(source.name, document)
-    return read_json_graph(source, document)
-
-
 @lru_cache(maxsize=2)
-def _parsed(source: Source) -> tuple[Any, Account]:
+def _parsed(source: Source, entry: Format) -> tuple[Any, Account]:
     """Keyed by content, so that many queries on one map parse it once and a changed file is never stale."""
     source = replace(source, account=Account())
-    parsed = FILES[source.suffix].code(source)
+    parsed = entry.code(source)
     if isinstance(parsed, Network):
         parsed.undirected = source.undirected
         others = (name for name in READING if name not in ("weight", "undirected"))
         parsed.reading = {name: value for name in others if (value := getattr(source, name))}
     return parsed, source.account
+
+
+def _asks_for_grid(settings: Mapping[str, Any]) -> bool:
+    return any(settings.get(name) is not None for name in NUMERIC_GRID_SETTINGS)
+
+
+def _format_of(source: Source, given: Mapping[str, Any]) -> Format:
+    """That of its ending, but for the two that share an ending and are told apart by the settings."""
+    if source.suffix == ".json" and _asks_for_grid(given) and re.match(r"\s*\[", source.text()):
+        return NESTED_LISTS
+    if source.suffix == ".txt" and ("level" in given or (given.keys() <= {"encoding"} and is_level(source))):
+        return SOKOBAN
+    return FILES[source.suffix]
 
 
 def from_source(source: Source, settings: Mapping[str, Any], any_start: bool = False) -> Instance:
@@ -99,39 +117,47 @@ def from_source(source: Source, settings: Mapping[str, Any], any_start: bool = F
         raise InputError(
             f"{source.name}: not a kind of file that holds a problem; use {', '.join(FILES)} or FILE.py:NAME"
         )
-    takes = FILES[source.suffix].settings
-    given = _taken(source.name, settings, takes)
-    source = source.read_as(implied_layout(given) | given if "layout" in takes else given)
-    parsed, account = _parsed(source)
-    source = replace(source, account=copy.deepcopy(account))  # a query may add to it
-    instance = _instance_of(source, parsed, given, any_start)
+    given = _taken(source.name, settings, FILES[source.suffix].settings)
+    source = source.read_as(given)
+    entry = _format_of(source, given)
+    _taken(f"{source.name}, which holds {entry.summary}", given, entry.settings)
+    if "layout" in entry.settings:
+        source = source.read_as(implied_layout(given) | given)
+    parsed, account = _parsed(source, entry)
+    if isinstance(parsed, Network) and "layout" in entry.settings:
+        require_not_meant_as_grid(source, parsed, given.get("start"))
+    return _instance_of(replace(source, account=copy.deepcopy(account)), parsed, given, any_start)
+
+
+def _instance_of(source: Source, parsed: Any, given: Mapping[str, Any], any_start: bool = False) -> Instance:
+    """What a reader gave, with the query's settings. The query may add to the source's account."""
+    query = {key: value for key, value in given.items() if key not in (*READING, *COMPANIONS)}
+    instance: Instance
+    if isinstance(parsed, Network):
+        _taken(f"{source.name}, which holds a graph", query, ("start", "goal"))
+        query.setdefault("start", parsed.names[0] if any_start and parsed.start is None else None)
+        instance = Graph(parsed, **query)
+    elif isinstance(parsed, GridMap):
+        _taken(f"{source.name}, which holds a grid", {name: given.get(name) for name in _ONLY_FOR_GRAPHS}, ())
+        instance = Grid(parsed, **query | marked_ends(source, parsed, query))
+    else:
+        _taken(source.name, query, ())
+        instance = copy.copy(parsed)
     instance.account = source.account
     return instance
 
 
-def _instance_of(source: Source, parsed: Any, given: Mapping[str, Any], any_start: bool) -> Instance:
-    given = {key: value for key, value in given.items() if key not in (*READING, *COMPANIONS)}
-    if isinstance(parsed, Network):
-        if "layout" in FILES[source.suffix].settings:
-            require_not_meant_as_grid(source, parsed, given.get("start"))
-        _taken(f"{source.name}, which holds a graph", given, ("start", "goal"))
-        given.setdefault("start", parsed.names[0] if any_start and parsed.start is None else None)
-        return Graph(parsed, **given)
-    if isinstance(parsed, GridMap):
-        _taken(f"{source.name}, which holds a grid", {"undirected": source.undirected}, ())
-        given |= marked_ends(source, parsed, given)
-        return Grid(parsed, **given)
-    _taken(source.name, given, ())
-    return copy.copy(parsed)
-
-
 def read_source(path: Path, settings: Mapping[str, Any]) -> Source:
-    """A file, with the companion that is named for it or lies beside it."""
-    source = Source.read(path)
-    for setting in FILES[source.suffix].settings if source.suffix in FILES else ():
-        if setting in COMPANIONS and (found := settings.get(setting) or COMPANIONS[setting](path.expanduser())):
+    """A file, with the companion that is named for it or lies beside it, and with those that it names itself."""
+    source, path = Source.read(path), path.expanduser()
+    if (entry := FILES.get(source.suffix)) is None:
+        return source
+    for setting in entry.settings:
+        if setting in COMPANIONS and (found := settings.get(setting) or COMPANIONS[setting](path)):
             return replace(source, companion=Source.read(found, encoding=settings.get("encoding")))
-    return source
+    names = dict.fromkeys(entry.files_named_by(replace(source, encoding=settings.get("encoding"))))
+    present = [name for name in names if os.path.isfile(path.parent / name)]  # its reader says if it needs another
+    return replace(source, beside=tuple(replace(Source.read(path.parent / name), name=name) for name in present))
 
 
 def _from_python(subject: Any, name: str | None, settings: Mapping[str, Any], file: UserFile | None = None) -> Instance:
@@ -164,16 +190,15 @@ def _from_object(subject: Any, name: str | None, settings: Mapping[str, Any], fi
     if isinstance(subject, Instance):
         _taken(f"{subject.name}, which is already loaded", settings, ())
         return subject
-    if isinstance(subject, np.ndarray):
+    if isinstance(subject, np.ndarray) or (isinstance(subject, list | tuple) and _asks_for_grid(settings)):
         given = _taken("an array", settings, NUMERIC_GRID_SETTINGS)
         source = Source(name or "array", b"").read_as(given)
-        grid = Grid(from_array(source, subject), **{key: given[key] for key in given if key not in READING})
-        grid.account = source.account
-        return grid
+        grid = from_array(source, subject) if isinstance(subject, np.ndarray) else from_lists(source, subject)
+        return _instance_of(source, grid, given)
     if isinstance(subject, Mapping) and not is_game_tree(subject):
         given = _taken("a dict of neighbours", settings, ("start", "goal", "weight", "undirected", "direction"))
         source = Source(name or "graph", b"").read_as(given)
-        return Graph(from_dict(source, subject), given.get("start"), given.get("goal"))
+        return _instance_of(source, from_dict(source, subject), given)
     if hasattr(subject, "is_multigraph"):
         given = _taken("a networkx graph", settings, ("start", "goal", "weight", "undirected"))
         network = from_networkx(subject, given.pop("weight", None), given.pop("undirected", False))
@@ -206,7 +231,7 @@ def load(problem: Any, **settings: Any) -> Instance:
     """A problem, ready for `Explorer.run`.
 
     `problem` is a domain (`"tiles"`), an example (`"romania"`), a file, `"FILE.py:NAME"`, a networkx graph, a
-    dict of each node's neighbours, a NumPy array of cells, or a `Problem` or `Game` of your own.
+    dict of each node's neighbours, a NumPy array or nested lists of cells, or a `Problem` or `Game` of your own.
     The settings have their command-line names: `start`, `goal`, `weight` and so on.
 
     Raises `InputError` if the problem or a setting is not valid.

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from explorer.locations import shipped
 
 if TYPE_CHECKING:
+    from explorer.formats.text.source import Source
     from explorer.problems.instance import Instance
 
 
@@ -40,6 +41,7 @@ _FROM_FILES = {
     "grid": Domain("a grid", "grids.grid:Grid"),
     "tree": Domain("a game tree", "games.explicit_tree:ExplicitTree"),
     "planning": Domain("a planning task", "planning.problem:Planning"),
+    "sokoban": Domain("a Sokoban level", "sokoban.puzzle:Sokoban"),
     "python": Domain("a user's problem or game", "python.problem:UserInstance", restorable=False),
     "trace": Domain("a search by other code", "instance:Instance", restorable=False),
 }
@@ -77,10 +79,17 @@ class Format:
     """The settings of `load` that it takes."""
     kind: str | None = "graph"
     """Of the problem that it holds; None if that depends on the file."""
+    names_files: str | None = None
+    """Where the function is that lists the other files which one of these names."""
+    companion: str | None = None
+    """What the form calls such a file."""
 
     @property
     def code(self) -> Any:
         return resolve_name(f"explorer.formats.{self.home}")
+
+    def files_named_by(self, source: "Source") -> list[str]:
+        return resolve_name(f"explorer.formats.{self.names_files}")(source) if self.names_files else []
 
 
 _GRID = ("start", "goal", "moves", "corners", "order")
@@ -92,16 +101,54 @@ _TABLE = Format("a table of edges, an adjacency matrix or a grid", "problems.lay
 _PICTURE = Format("a picture of a grid", "problems.grids.images:read_picture", NUMERIC_GRID_SETTINGS, "grid")
 _XML = Format("GraphML, or an AIspace search graph", "problems.graphs.xml_graphs:read_xml_graph", _ATTRIBUTED)
 _DOT = Format("a Graphviz graph", "problems.graphs.dot:read_dot", _ATTRIBUTED)
+_ROS = Format(
+    "a ROS occupancy map",
+    "problems.maps.ros:read_ros_map",
+    (*_GRID, "unknown", "encoding"),
+    "grid",
+    names_files="problems.maps.ros:named_picture",
+    companion="Picture",
+)
+TILED = Format(
+    "a Tiled map",
+    "problems.maps.tiled:read_tiled",
+    (*_GRID, "layer", "property", "encoding"),
+    "grid",
+    names_files="problems.maps.tiled:named_tilesets",
+    companion="Tileset",
+)
+GEOJSON = Format("GeoJSON roads", "problems.maps.geojson:read_geojson", ("start", "goal", "direction", "encoding"))
+SOKOBAN = Format("a Sokoban level", "problems.maps.sokoban:read_sokoban", ("level", "encoding"), "sokoban")
+NESTED_LISTS = Format(
+    "a grid of nested lists",
+    "problems.maps.nested_lists:read_nested_lists",
+    (*NUMERIC_GRID_SETTINGS, "encoding"),
+    "grid",
+)
+JSON_GRAPH_SETTINGS = (*_ATTRIBUTED, "links")
+_JSON = Format(
+    "a graph, a game tree or a grid of nested lists, a Tiled map, or GeoJSON",
+    "problems.json_kinds:read_json",
+    tuple(dict.fromkeys((*JSON_GRAPH_SETTINGS, *NESTED_LISTS.settings, *TILED.settings))),
+    None,
+    names_files=TILED.names_files,
+)
 FILES = {
     ".csv": _TABLE,
     ".tsv": _TABLE,
     ".xlsx": replace(_TABLE, settings=(*_TABULAR, "sheet")),
-    ".txt": Format("a maze, lists of neighbours, or a table", "problems.layouts:read_text", _TABULAR, None),
+    ".txt": Format(
+        "a maze, a Sokoban level, lists of neighbours, or a table",
+        "problems.layouts:read_text",
+        (*_TABULAR, "level"),
+        None,
+    ),
     ".edgelist": replace(_TABLE, summary="a list of edges"),
     ".adjlist": Format(
         "lists of neighbours", "problems.graphs.typed_lists:read_lists", (*_GRAPH, "weight", "lookalikes")
     ),
-    ".json": Format("a graph, or a game tree of nested lists", "loader:read_json", (*_ATTRIBUTED, "links"), None),
+    ".json": _JSON,
+    ".geojson": GEOJSON,
     ".graphml": _XML,
     ".xml": _XML,
     ".dot": _DOT,
@@ -113,6 +160,12 @@ FILES = {
     ".png": _PICTURE,
     ".bmp": _PICTURE,
     ".pgm": _PICTURE,
+    ".yaml": _ROS,
+    ".yml": _ROS,
+    ".tmj": TILED,
+    ".tmx": TILED,
+    ".xsb": SOKOBAN,
+    ".sok": SOKOBAN,
     ".pddl": Format("a planning task", "problems.planning.pddl:read_pddl", ("domain", "encoding"), "planning"),
     ".sas": Format("a ground planning task", "problems.planning.sas:read_sas", ("encoding",), "planning"),
 }

@@ -9,6 +9,7 @@ from sqlalchemy.exc import IntegrityError
 
 from explorer.errors import InputError
 from explorer.formats.loader import from_source, read_source
+from explorer.formats.problems.maps.ros import is_ros_map
 from explorer.formats.registry import FILES, STORES, TRACES
 from explorer.formats.text.source import Source
 from explorer.formats.traces.assembler import imported_columns
@@ -65,12 +66,20 @@ def _merge(store: Store, path: Path) -> list[int]:
         other.close()
 
 
+def holds_trace(source: Source) -> bool:
+    """Some endings serve both for traces and for problems."""
+    if source.suffix not in TRACES:
+        return False
+    if source.suffix not in FILES or Path(source.name).stem.lower().endswith(".trace"):
+        return True
+    return is_posthoc(source.json()) if source.suffix == ".json" else not is_ros_map(source)
+
+
 def problem_in(path: Path, settings: Mapping[str, Any]) -> Instance | None:
     """The problem in a file, or None if it holds runs."""
-    holds_one = path.suffix.lower() in FILES and not path.name.lower().endswith(".trace.json")
-    if holds_one and path.suffix.lower() == ".json":
-        document = Source.read(path, encoding=settings.get("encoding")).json()
-        holds_one = not is_posthoc(document)
+    holds_one = path.suffix.lower() in FILES
+    if holds_one and path.suffix.lower() in TRACES:
+        holds_one = not holds_trace(Source.read(path, encoding=settings.get("encoding")))
     if holds_one:
         return from_source(read_source(path, settings), settings, any_start=True)
     if strays := [name for name, value in settings.items() if value and name != "encoding"]:

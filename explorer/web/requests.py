@@ -34,6 +34,7 @@ class Upload(Body):
     text: str | None = None
     base64: str | None = Field(None, description="The file's bytes, in place of `text`.")
     companion: "Upload | None" = Field(None, description="A PDDL task's domain, or a DIMACS graph's coordinates.")
+    beside: "list[Upload]" = Field([], description="The files that it names: a ROS map's picture, or Tiled's tilesets.")
 
     def source(self) -> Source:
         try:
@@ -41,7 +42,8 @@ class Upload(Body):
         except (binascii.Error, ValueError):
             raise InputError(f"{shorten(self.name)}: the content is not valid text or base64") from None
         companion = self.companion.source() if self.companion else None
-        return Source(self.name.replace("\\", "/").rpartition("/")[2], data, companion=companion)
+        beside = tuple(upload.source() for upload in self.beside)
+        return Source(self.name.replace("\\", "/").rpartition("/")[2], data, companion=companion, beside=beside)
 
 
 def served_examples() -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import reduce
 from typing import Any, NamedTuple, Self
 
@@ -10,15 +11,15 @@ import numpy as np
 from explorer.costs import may_add_up, too_close
 from explorer.errors import InputError, shorten
 from explorer.jit import kernel, widened
+from explorer.problems.account import Account
 from explorer.problems.backdrops import GraphBackdrop
+from explorer.problems.graphs import earth
 from explorer.problems.graphs.network import Network
 from explorer.problems.graphs.pair_table import PairTable
 from explorer.problems.instance import Heuristic, HeuristicTable, Instance, Recipe, pack_arrays, unpack_arrays, words
 from explorer.problems.python.usercode import UserFunction, as_number
 from explorer.problems.space import Pair, first_of_run
 from explorer.trace import Input
-
-_EARTH_RADIUS = 6_371_009.0  # metres
 
 
 @kernel
@@ -54,13 +55,6 @@ def _euclidean(points: Any, goal: Any) -> Any:
     return np.hypot(*(points - goal).T)
 
 
-def _haversine(points: Any, goal: Any) -> Any:
-    """Metres along the Earth's surface, for x as longitude and y as latitude."""
-    (lon, lat), (goal_lon, goal_lat) = np.radians(points).T, np.radians(goal).T
-    chord = np.sin((lat - goal_lat) / 2) ** 2 + np.cos(lat) * np.cos(goal_lat) * np.sin((lon - goal_lon) / 2) ** 2
-    return 2 * _EARTH_RADIUS * np.arcsin(np.sqrt(chord.clip(0, 1)))
-
-
 class Graph(Instance[Pair]):
     kind = "graph"
     heuristics = ("given", "euclidean", "haversine", "scaled-euclidean", "scaled-haversine")
@@ -72,16 +66,30 @@ class Graph(Instance[Pair]):
         start = network.start if start is None else start
         if start is None:
             raise InputError(f"{self.name} names no start: give --start and --goal")
-        self.start_number = network.number(start, "start")
-        several = isinstance(goal, list | set) or (isinstance(goal, tuple | frozenset) and network.find(goal) is None)
-        goals = network.goals if goal is None else goal if several else [goal]
-        self.goal_numbers = sorted({network.number(node, "goal") for node in goals})
+        self._moved_ends: list[str] = []
+        self.start_number = self._end(start, "start")
+        goals = network.goals if goal is None else goal if self._are_several(goal) else [goal]
+        self.goal_numbers = sorted({self._end(node, "goal") for node in goals})
         self.start = self.user_state(self.root)
         self.goals = [self.user_state((number, 0)) for number in self.goal_numbers]
         self.has_goal, self.holds_objects = bool(self.goal_numbers), not network.named_by_text
         self.state_count = len(network.names)
         self.dense = 0, self.state_count
         self.max_degree, self.uniform_cost = network.max_degree, network.uniform_cost
+
+    def _are_several(self, goal: Any) -> bool:
+        if self.network.on_earth:
+            return isinstance(goal, list | tuple | set | frozenset) and not earth.is_one_place(goal)
+        return isinstance(goal, list | set) or (isinstance(goal, tuple | frozenset) and self.network.find(goal) is None)
+
+    def _end(self, given: Any, what: str) -> int:
+        """The number of the start or of a goal. On the Earth, any place stands for the node that is nearest to it."""
+        if not self.network.on_earth:
+            return self.network.number(given, what)
+        number, metres = earth.nearest(self.network.positions, given, what)
+        if metres:
+            self._moved_ends.append(f"the {what} is the nearest point, {metres:,.1f} m from the place given")
+        return number
 
     @property
     def root(self) -> Pair:
@@ -90,6 +98,8 @@ class Graph(Instance[Pair]):
     @property
     def default_heuristic(self) -> str:
         """The graph's own h estimates the way to its own goals, so it is no default for others."""
+        if self.network.on_earth and self.has_goal:
+            return "haversine"
         own_goals = sorted({self.network.numbers[name] for name in self.network.goals})
         return "given" if self.network.h is not None and own_goals in ([], self.goal_numbers) else "zero"
 
@@ -114,8 +124,8 @@ class Graph(Instance[Pair]):
         if network.positions is None or not self.goal_numbers:
             raise InputError(f"the heuristic {name} needs a goal and node positions, which {self.name} lacks")
         points = self._complete(network.positions, f"{self.name} gives no position")
-        metric = _euclidean if name.endswith("euclidean") else _haversine
-        if metric is _haversine:
+        metric = _euclidean if name.endswith("euclidean") else earth.haversine
+        if metric is earth.haversine:
             points = points / network.per_degree
             if (abs(points) > (360, 90)).any():
                 raise InputError(f"haversine needs longitudes and latitudes, and the positions in {self.name} are not")
@@ -189,6 +199,11 @@ class Graph(Instance[Pair]):
         found = {"directions": self.network.directions, "assumed_one_way": self.network.assumed_one_way}
         return {"start": names[self.start_number], "goal": goals} | reading | self.network.reading | found
 
+    def stored_recipe(self) -> dict[str, Any]:
+        account = self.account or Account()
+        said = replace(account, read_as=[*account.read_as, *self._moved_ends]).as_json()
+        return self.recipe() | ({"account": said} if said else {})
+
     def content(self) -> Input:
         return self.network.content
 
@@ -198,7 +213,8 @@ class Graph(Instance[Pair]):
 
     def backdrop(self) -> GraphBackdrop:
         network, recipe = self.network, self.recipe()
-        nodes = network.names, network.numbers, network.positions
+        positions = earth.flattened(network.positions) if network.on_earth else network.positions
+        nodes = network.names, network.numbers, positions
         return GraphBackdrop(recipe["start"], recipe["goal"], *nodes, network.sources, network.targets, network.costs)
 
     def identity(self) -> Any:

@@ -52,6 +52,8 @@ class Network:
     """Other names by which nodes may be asked for, such as their ids."""
     per_degree: float = 1
     """How many units of `positions` make one degree, if they are longitudes and latitudes."""
+    on_earth: bool = False
+    """Its nodes are named by their `positions`, which are longitudes and latitudes, and its costs are metres."""
     named_by_text: bool = True
     """False if the nodes were other objects than strings, which a store does not keep."""
     originals: Sequence[Any] | None = None
@@ -168,6 +170,7 @@ class Network:
                 "undirected": self.undirected,
             }
             | ({"per_degree": self.per_degree} if self.per_degree != 1 else {})
+            | ({"on_earth": True} if self.on_earth else {})
         ).encode()
         arrays = {name: getattr(self, name) for name in ("sources", "targets", "costs", "h", "positions")}
         present = {name: array for name, array in arrays.items() if array is not None}

@@ -31,6 +31,7 @@ _UNSHOWN = (
     "unpriced",
     "answer_node",
     "account",
+    "cell_metres",
 )
 _HOW_READ = ("weight", "undirected", "directions", "assumed_one_way")
 _DIRECTIONS = {
@@ -60,9 +61,16 @@ def _settings(values: dict[str, Any]) -> str:
     return "; ".join(f"{name.replace('_', '-')} {shorten(text(value))}" for name, value in shown.items())
 
 
+def metres_of(run: RunRecord) -> float | None:
+    """The length of its path, if its map gives the size of a cell."""
+    side = as_tied(run).recipe.get("cell_metres")
+    return None if side is None or run.cost is None else run.cost * side
+
+
 def outcome(run: RunRecord) -> str:
     if run.cost is not None:
-        return f"{run.status}: cost {number(run.cost, 10)} in {counted(run.length or 0, 'move')}"
+        length = "" if (metres := metres_of(run)) is None else f", which is {number(metres)} m"
+        return f"{run.status}: cost {number(run.cost, 10)} in {counted(run.length or 0, 'move')}{length}"
     if run.is_game and run.status == "solved":
         found = "a win can be forced" if run.discipline.wins_only else f"value {number(run.value, 10)}"
         move = "" if run.best_move is None else f", by the move {shorten(run.best_move, 40)}"
@@ -92,8 +100,8 @@ def describe_run(run: RunRecord, path: list[str], actions: list[str]) -> Documen
     facts = [
         ("label", run.label),
         ("problem", _settings(as_tied(run).recipe)),
-        ("read as", how_read(run.recipe)),
-        ("left out", "; ".join(run.recipe.get("account", {}).get("left_out", ()))),
+        ("read as", how_read(as_tied(run).recipe)),
+        ("left out", "; ".join(as_tied(run).recipe.get("account", {}).get("left_out", ()))),
         ("search", _settings({"heuristic": run.heuristic} | run.options)),
         ("result", outcome(run)),
         ("hint", "if each edge is listed once and goes both ways, give --undirected" if maybe_two_way else ""),

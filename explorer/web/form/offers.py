@@ -60,7 +60,7 @@ def fields() -> dict[str, list[Option]]:
 
 
 def _format(entry: Format) -> dict[str, object]:
-    companion = next((SETTINGS[name].title for name in entry.settings if name in COMPANIONS), None)
+    companion = next((SETTINGS[name].title for name in entry.settings if name in COMPANIONS), entry.companion)
     return {"kind": entry.kind, "settings": entry.settings, "companion": companion}
 
 

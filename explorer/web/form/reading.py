@@ -5,11 +5,9 @@ from dataclasses import dataclass, field
 
 from explorer.analysis.phrasing import counted, listed, number
 from explorer.errors import InputError
-from explorer.formats.registry import FILES, TRACES
-from explorer.formats.text.source import Source
-from explorer.formats.traces.posthoc import is_posthoc
 from explorer.problems.backdrops import GraphBackdrop, MapBackdrop
 from explorer.problems.instance import HeuristicTable, Instance
+from explorer.recording.importing import holds_trace
 from explorer.render.findings.runs import how_read
 from explorer.store.file.database import Store
 from explorer.web.requests import ProblemRequest, query_settings
@@ -30,12 +28,6 @@ class Reading:
     """The one that a search would use, if none is named."""
     note: str | None = None
     fault: dict[str, object] | None = None
-
-
-def _holds_trace(source: Source) -> bool:
-    if source.suffix not in TRACES:
-        return False
-    return source.suffix not in FILES or source.name.lower().endswith(".trace.json") or is_posthoc(source.json())
 
 
 def _graph_facts(graph: GraphBackdrop) -> dict[str, str]:
@@ -74,7 +66,7 @@ def _unused_estimates(instance: Instance) -> str | None:
 
 
 def _read(reading: Reading, store: Store, request: ProblemRequest) -> None:
-    if request.file and _holds_trace(request.file.source().read_as(dict(request))):
+    if request.file and holds_trace(request.file.source().read_as(dict(request))):
         reading.kind, reading.facts = "trace", {"trace": "a search by other code, which is imported as it is"}
         return
     instance = request.instance(store, any_start=True)

@@ -1,0 +1,37 @@
+"""Tells what a .json file holds: a game tree, a Tiled map, GeoJSON or a graph."""
+
+from collections.abc import Collection
+
+from explorer.errors import InputError
+from explorer.formats.problems.game_trees import is_game_tree, read_game_tree
+from explorer.formats.problems.graphs.json_graph import read_json_graph
+from explorer.formats.problems.maps.geojson import from_geojson, is_geojson
+from explorer.formats.problems.maps.tiled import from_tile_map
+from explorer.formats.problems.maps.tiled_document import is_tile_map, map_from_json
+from explorer.formats.registry import GEOJSON, JSON_GRAPH_SETTINGS, TILED
+from explorer.formats.text.source import READING, Source
+from explorer.option import flag
+from explorer.problems.games.explicit_tree import ExplicitTree
+from explorer.problems.graphs.network import Network
+from explorer.problems.grids.grid_map import GridMap
+
+
+def _require_only(source: Source, settings: Collection[str], what: str) -> None:
+    for name in READING:
+        if getattr(source, name) and name not in settings:
+            raise InputError(f"{flag(name)} does not apply to {source.name}, which holds {what}")
+
+
+def read_json(source: Source) -> ExplicitTree | GridMap | Network:
+    document = source.json()
+    if is_game_tree(document):
+        _require_only(source, ["encoding"], "a game tree")
+        return read_game_tree(source.name, document)
+    if is_tile_map(document):
+        _require_only(source, TILED.settings, TILED.summary)
+        return from_tile_map(source, map_from_json(source, document))
+    if is_geojson(document):
+        _require_only(source, GEOJSON.settings, GEOJSON.summary)
+        return from_geojson(source, document)
+    _require_only(source, JSON_GRAPH_SETTINGS, "a graph")
+    return read_json_graph(source, document)

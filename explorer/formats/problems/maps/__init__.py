@@ -1,0 +1,1 @@
+"""Maps and levels from other tools: robots, game editors, GIS and Sokoban."""

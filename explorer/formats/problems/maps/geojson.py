@@ -1,0 +1,205 @@
+"""GeoJSON's lines as roads (RFC 7946). They meet where they share a point, and a road costs its length in metres."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.errors import InputError, shorten
+from explorer.formats.problems.attributes.directions import Convention, is_about_direction, orient
+from explorer.formats.problems.maps.phrases import quoted
+from explorer.formats.text.source import Source
+from explorer.problems.graphs.earth import haversine
+from explorer.problems.graphs.network import Network
+
+MAX_POINTS = 10_000_000
+_LINES = ("LineString", "MultiLineString")
+_NO_LINES = ("Point", "MultiPoint", "Polygon", "MultiPolygon")
+_TYPES = ("FeatureCollection", "Feature", "GeometryCollection", *_LINES, *_NO_LINES)
+_MEMBERS = {"type", "features", "geometry", "geometries", "coordinates", "properties", "id", "bbox", "crs"}
+_IN_DEGREES = re.compile(r"(CRS84h?|CRS83|\D(4326|4979|4258|4269))$", re.I)
+_REPROJECT = "convert it with `ogr2ogr -t_srs EPSG:4326`"
+_ONE_WAY_UNSAID = (("junction", "roundabout"), ("highway", "motorway"))
+"""OpenStreetMap takes these to be one-way, unless `oneway` says otherwise."""
+
+Json = dict[str, Any]
+Points = NDArray[np.float64]
+
+
+def is_geojson(document: object) -> bool:
+    return isinstance(document, dict) and document.get("type") in _TYPES
+
+
+@dataclass
+class _Lines:
+    """Every line of a file, with the number and the properties of its feature, and a tally of what else there is."""
+
+    source: Source
+    points: list[list[Any]] = field(default_factory=list)
+    features: list[int] = field(default_factory=list)
+    properties: list[Json] = field(default_factory=list)
+    others: Counter[str] = field(default_factory=Counter)
+    members: set[str] = field(default_factory=set)
+
+    def fault(self, feature: int, message: str) -> InputError:
+        return self.source.error(f"feature {feature:,}: {message}")
+
+    def complain(self, line: int, message: str) -> InputError:
+        return self.fault(self.features[line], message)
+
+    def _list(self, owner: Json, member: str, feature: int) -> list[Any]:
+        if not isinstance(owner.get(member), list):
+            raise self.fault(feature, f'a {owner["type"]} must have a list of "{member}"')
+        return owner[member]
+
+    def add(self, item: Any, feature: int, properties: Json) -> None:
+        if not is_geojson(item):
+            found = f'the type "{shorten(item.get("type"), 40)}"' if isinstance(item, dict) else shorten(item, 40)
+            raise self.fault(feature, f"expected a Feature or a geometry such as LineString, and found {found}")
+        self.members.update(item)
+        if item.get("crs") and not _IN_DEGREES.search(system := _name_of(item["crs"])):
+            raise self.source.error(f'it is in "{shorten(system)}", not in longitudes and latitudes; {_REPROJECT}')
+        kind = item["type"]
+        if kind == "FeatureCollection":
+            for number, member in enumerate(self._list(item, "features", feature), 1):
+                self.add(member, number, {})
+        elif kind == "Feature":
+            self._add_feature(item, feature)
+        elif kind == "GeometryCollection":
+            for member in self._list(item, "geometries", feature):
+                self.add(member, feature, properties)
+        elif kind in _LINES:
+            listed = self._list(item, "coordinates", feature)
+            self._add_lines([listed] if kind == "LineString" else listed, feature, properties)
+        else:
+            self.others[kind] += 1
+
+    def _add_feature(self, item: Json, feature: int) -> None:
+        if not isinstance(properties := item.get("properties") or {}, dict):
+            raise self.fault(feature, 'its "properties" must be an object')
+        if item.get("geometry") is None:
+            self.others["empty feature"] += 1
+        else:
+            self.add(item["geometry"], feature, properties)
+
+    def _add_lines(self, lines: list[Any], feature: int, properties: Json) -> None:
+        for line in lines or [[]]:
+            if line == []:
+                self.others["empty line"] += 1
+                continue
+            if not isinstance(line, list) or len(line) < 2:
+                raise self.fault(feature, "a line must be a list of two points or more")
+            self.points.append(line)
+            self.features.append(feature)
+            self.properties.append(properties)
+
+
+def _name_of(system: object) -> str:
+    """GeoJSON of 2008 could name its coordinate system."""
+    said = system.get("properties") if isinstance(system, dict) else None
+    return str(said.get("name", f"EPSG:{said.get('code')}") if isinstance(said, dict) else system)
+
+
+def _is_point(point: object) -> bool:
+    is_listed = isinstance(point, list) and len(point) > 1 and all(type(number) in (int, float) for number in point)
+    return is_listed and abs(point[0]) <= 360 and abs(point[1]) <= 90  # type: ignore[index]
+
+
+def _bad_points(lines: _Lines) -> Iterator[InputError]:
+    for line, points in enumerate(lines.points):
+        for point in points:
+            if not _is_point(point):
+                advice = f"; if it is in metres or feet, {_REPROJECT}"
+                yield lines.complain(line, f"{shorten(point, 60)} is not [longitude, latitude]{advice}")
+
+
+def _coordinates(lines: _Lines) -> Points:
+    """A row for each point of each line. One place has one form: 180° west is east, and no zero has a sign."""
+    points = list(chain.from_iterable(lines.points))
+    try:
+        sizes = set(map(len, points))
+        numbers = list(chain.from_iterable(points if sizes == {2} else (point[:2] for point in points)))
+        if min(sizes) < 2 or not set(map(type, numbers)) <= {int, float}:
+            raise TypeError
+        coordinates = np.array(numbers, float).reshape(-1, 2) + 0.0
+    except (TypeError, KeyError, OverflowError):
+        raise next(_bad_points(lines)) from None
+    if not (abs(coordinates) <= (360, 90)).all():
+        raise next(_bad_points(lines))
+    if max(sizes) > 2:
+        lines.source.account.left_out.append("the points' heights")
+    longitudes = coordinates[:, 0]
+    longitudes[longitudes <= -180] += 360
+    longitudes[longitudes > 180] -= 360
+    return coordinates
+
+
+def _one_way(properties: Json) -> object:
+    said = properties.get("oneway")
+    if said is None and any(properties.get(key) == value for key, value in _ONE_WAY_UNSAID):
+        return "yes"
+    return "reverse" if said in ("-1", -1) else said
+
+
+def _ways(source: Source, lines: _Lines) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """For each line, whether it may be followed as it is drawn, and whether against that."""
+    keys = dict.fromkeys(chain.from_iterable(lines.properties))
+    asked = [key for key in keys if is_about_direction(key) or key.casefold() == str(source.direction).casefold()]
+    fields = {key: [said.get(key) for said in lines.properties] for key in asked}
+    if keys.keys() & {"oneway", *dict(_ONE_WAY_UNSAID)}:
+        marks = list(map(_one_way, lines.properties))
+        fields |= {"oneway": marks} if any(mark is not None for mark in marks) else {}
+    count = len(lines.points)  # each line stands as one edge, from an even node to the next
+    edges = Network(source.name, [""] * 2 * count, np.arange(count) * 2, np.arange(count) * 2 + 1, np.zeros(count))
+    heeded = orient(source, edges, fields, lines.complain, True, Convention(stated=True))
+    if heeded:
+        source.account.read_as.append(f"directions from {quoted('property', heeded, 'properties')}")
+    if unused := [key for key in keys if key not in heeded]:
+        source.account.left_out.append(quoted("property", unused, "properties"))
+    leaves = np.bincount(edges.sources, minlength=2 * count) > 0
+    return leaves[::2], leaves[1::2]
+
+
+def _names(places: Points) -> list[str]:
+    """Each as `lon,lat`, with the fewest digits that give it exactly. JSON's encoder is far quicker than `repr`."""
+    numbers = np.frombuffer(msgspec.json.encode(places.ravel().tolist()), np.uint8)[1:-1].copy()
+    numbers[np.flatnonzero(numbers == ord(","))[1::2]] = ord("\n")
+    return numbers.tobytes().decode().split("\n")
+
+
+def _give_account(source: Source, lines: _Lines) -> None:
+    source.account.read_as.append("lines meet where they share a point; a road costs its length in metres, on a sphere")
+    source.account.left_out += [f"{count:,} {kind}{'' if count == 1 else 's'}" for kind, count in lines.others.items()]
+    if foreign := sorted(lines.members - _MEMBERS):
+        source.account.left_out.append(quoted("member", foreign))
+
+
+def from_geojson(source: Source, document: object) -> Network:
+    lines = _Lines(source)
+    lines.add(document, 1, {})
+    if not lines.points:
+        raise source.error("it has no LineString or MultiLineString, and so no roads")
+    lengths = np.fromiter(map(len, lines.points), np.int64)
+    if lengths.sum() > MAX_POINTS:
+        raise source.error(f"its lines have {lengths.sum():,} points, past the limit of {MAX_POINTS:,}")
+    _give_account(source, lines)
+    coordinates = _coordinates(lines)
+    distinct, nodes = np.unique(coordinates.view(np.complex128).ravel(), return_inverse=True)
+    places = distinct.view(np.float64).reshape(-1, 2)
+    line_of = np.arange(len(lengths)).repeat(lengths)
+    firsts = np.flatnonzero((line_of[:-1] == line_of[1:]) & (nodes[:-1] != nodes[1:]))
+    ends = np.column_stack([nodes[firsts], nodes[firsts + 1]])
+    metres = haversine(coordinates[firsts], coordinates[firsts + 1])
+    is_open = np.column_stack(_ways(source, lines))[line_of[firsts]].ravel()
+    arcs = ends.ravel()[is_open], ends[:, ::-1].ravel()[is_open], metres.repeat(2)[is_open]
+    return Network(source.name, _names(places), *arcs, positions=places, on_earth=True)
+
+
+def read_geojson(source: Source) -> Network:
+    return from_geojson(source, source.json())
