@@ -1,7 +1,7 @@
 """A grid as a table, with a number or a mark in each cell."""
 
 from collections import defaultdict
-from itertools import count, dropwhile
+from itertools import chain, count, dropwhile
 
 import numpy as np
 
@@ -110,6 +110,7 @@ def read_grid_table(sheet: Sheet) -> GridMap:
     if source.suffix != ".xlsx":  # whose rows end with their last filled cell
         require_even_rows(source, {line: len(cells) for line, cells in rows})
     numbers: dict[str, int] = defaultdict(count().__next__)
-    places = np.array([[numbers[cell] for cell in cells + [""] * (width - len(cells))] for _, cells in rows], np.int32)
+    padded = chain.from_iterable(cells + [""] * (width - len(cells)) for _, cells in rows)
+    places = np.fromiter(map(numbers.__getitem__, padded), np.int32, len(rows) * width).reshape(-1, width)
     symbols = [symbol or " " for symbol in numbers] if is_floor_blank else list(numbers)
     return from_symbols(source, symbols, places, [row.line for row in rows], sheet.separator)

@@ -12,7 +12,6 @@ from explorer.errors import InputError, shorten
 from explorer.formats.problems.grids.legend import Legend, Values, spelled
 from explorer.formats.problems.grids.values import from_array, require_size
 from explorer.formats.text.source import Source
-from explorer.jit.values import Flags
 from explorer.problems.grids.grid_map import MAX_CELLS, GridMap
 
 _FORMATS = ("PNG", "BMP", "PPM")
@@ -91,7 +90,7 @@ def _pgm_levels(source: Source, header: re.Match[bytes]) -> tuple[Values, int]:
         raise source.error(f"the picture is {width:,} by {height:,}, but has {len(levels):,} grey levels")
     if not 0 < white < 2**16 or levels.max() > white:
         raise source.error(f"its greys reach {levels.max()}, but its header gives {white} for white")
-    return levels.astype(np.min_scalar_type(white)).reshape(height, width), white
+    return levels.astype(np.min_scalar_type(white), copy=False).reshape(height, width), white
 
 
 def grey_levels(source: Source) -> tuple[Values, int]:
@@ -106,15 +105,16 @@ def grey_levels(source: Source) -> tuple[Values, int]:
     return np.asarray(picture.convert("L")), 255
 
 
-def _which_greys(legend: Legend, doubtful: Flags) -> InputError:
+def _which_greys(legend: Legend) -> InputError:
     """One odd grey may be a kind of cell. Many are costs or smoothing, and colours may be marks."""
     weights = {"1": "dark pixels block, and light ones are open", _GREY: "an open pixel costs its grey level"}
-    count = len(np.unique(legend.values[doubtful]))
+    doubtful = legend.values[legend.unknown]
+    count = len(np.unique(doubtful))
     if count <= _FEW_GREYS and (
         _PGM.match(legend.source.data) or decoded_picture(legend.source).mode not in ("P", "RGB", "RGBA")
     ):
-        return legend.ask(doubtful, weight=weights)
-    first = spelled(legend.values[doubtful][0])
+        return legend.ask(legend.unknown, weight=weights)
+    first = spelled(doubtful[0])
     doubt = (
         f"besides its darkest and lightest, it has {'the grey' if count == 1 else f'{count:,} greys, such as'} {first}"
     )
@@ -124,22 +124,21 @@ def _which_greys(legend: Legend, doubtful: Flags) -> InputError:
 def read_picture(source: Source) -> GridMap:
     """The darkest grey blocks and the lightest is open, unless the options make the greys costs."""
     greys, white = grey_levels(source)
-    legend, is_light = Legend(source, greys, noun=_GREY), greys > white // 2
+    legend, darkest, lightest, half = Legend(source, greys, noun=_GREY), greys.min(), greys.max(), white // 2
     are_costs = source.weight is not None and not legend.ignores_costs
-    has_light = (is_light & ~legend.walls).any()
+    has_light = lightest > half and not (source.wall and legend.walls[greys > half].all())
     if legend.all_are_costs or (source.wall and (are_costs or not has_light)):
         return legend.grid()
     if not (has_light or source.floor):
         raise source.error("every pixel is dark, and so a wall; if grey levels are costs, give --wall 0 or --wall none")
-    darkest, lightest = greys.min(), greys.max()
     if source.weight is not None:
-        legend.know_walls(~is_light, f"every grey below {white // 2 + 1}")
-    elif darkest <= white // 2:
-        legend.know_walls(greys == darkest, f"the grey {darkest}")
-    if are_costs:
+        legend.know_walls(greys <= half, f"every grey below {half + 1}")
         legend.all_are_costs = True
-    else:
-        legend.floor |= legend.unknown & is_light & (legend.ignores_costs or greys == lightest)
-        if (doubtful := legend.unknown).any():
-            raise _which_greys(legend, doubtful)
+        return legend.grid()
+    if darkest <= half:
+        legend.know_walls(greys == darkest, f"the grey {darkest}")
+    if has_light:
+        legend.know_floor(greys == lightest)
+    if legend.unknown.any():
+        raise _which_greys(legend)
     return legend.grid()

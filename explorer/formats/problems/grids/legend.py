@@ -58,8 +58,7 @@ class Legend:
         self.ignores_costs = source.weight is not None and field_named(source, "weight", [noun], UNIT) is None
         self._wall_names = [name for name in dict.fromkeys(source.wall) if name.lower() != NO_WALL]
         self.walls, self.floor = self._named("wall", self._wall_names), self._named("floor", source.floor)
-        self.ends = np.zeros(values.shape, bool)
-        """Letters that hide their cell's value."""
+        self._ends, self.unknown = np.zeros(values.shape, bool), ~(self.walls | self.floor)
         self.has_labels = bool(source.floor) and not np.isnan(values[self.floor]).all()
         """Some numbers stand for kinds of cell, so the others may be no costs either."""
         if source.floor and (both := self.walls & self.floor).any():
@@ -90,15 +89,23 @@ class Legend:
         with np.errstate(over="ignore"):
             return self.values == number
 
-    @property
-    def unknown(self) -> Flags:
-        return ~(self.walls | self.floor | self.ends)
+    def _settle(self, among: Flags, kind: Flags) -> bool:
+        """The options come first. It gives whether any of these were still unknown."""
+        among = among & self.unknown
+        kind |= among
+        self.unknown ^= among
+        return bool(among.any())
 
-    def know_walls(self, walls: Flags, name: str) -> None:
-        """The options come first."""
-        if (walls := walls & self.unknown).any():
-            self.walls |= walls
+    def know_walls(self, among: Flags, name: str) -> None:
+        if self._settle(among, self.walls):
             self._wall_names.append(name)
+
+    def know_floor(self, among: Flags) -> None:
+        self._settle(among, self.floor)
+
+    def know_ends(self, among: Flags) -> None:
+        """These are letters, which hide their cell's value."""
+        self._settle(among, self._ends)
 
     def of_cells(self, values: NDArray) -> NDArray:
         return values if self._places is None else values[self._places]
@@ -129,7 +136,7 @@ class Legend:
         if self.has_labels:
             if most > 0 or not self.walls.any():
                 raise self.ask(self.unknown & (self.values > 0) if most > 0 else self.unknown, _ALL_COSTS)
-            self.floor |= self.unknown
+            self.know_floor(self.unknown)
         elif least == 0 and (most > 0 or self.floor.any()):  # as many maps write 0 for open ground as for a wall
             highest = spelled(self.values[self.unknown].max())
             walls = {"0": "0 is a wall", highest: f"{highest} is a wall"} | _ALL_COSTS
@@ -138,9 +145,9 @@ class Legend:
 
     def _weights(self) -> tuple[Values | None, str]:
         """What each cell costs, and the rule in words. If all open cells have one value, it only marks them as open."""
-        costs = self.values[self.unknown]
-        if not costs.size:
+        if not self.unknown.any():
             return None, UNIT_STEPS
+        costs = self.values[self.unknown]
         least, most = costs.min(), costs.max()
         self._require_costs(float(least), float(most))
         if self.ignores_costs or not self.unknown.any():
@@ -157,8 +164,8 @@ class Legend:
             return None, UNIT_STEPS
         if least == most and self.source.weight is None:
             return None, f"{UNIT_STEPS}, since all open cells have the one {self.noun} {spelled(least)}"
-        if self.ends.any():
-            weights, notes = np.where(self.ends, least, weights), f"{notes}, and the least for a letter"
+        if self._ends.any():
+            weights, notes = np.where(self._ends, least, weights), f"{notes}, and the least for a letter"
         span = f"from {spelled(least)} to {spelled(most)}"
         return self.of_cells(
             weights

@@ -96,8 +96,8 @@ def from_symbols(
     legend = Legend(source, _numbers(source, symbols, places, lines, separator), symbols, places, lines)
     for wall in sorted(walls):
         legend.know_walls(among([wall]), wall)
-    legend.floor |= among(floor) & legend.unknown
-    legend.ends = among(STARTS | _GOALS) & legend.unknown
+    legend.know_floor(among(floor))
+    legend.know_ends(among(STARTS | _GOALS))
     legend.has_labels |= is_pacman  # whose digits are ghosts
     grid = legend.grid()
     grid.starts, grid.goals = (cells_of(marks.difference(source.floor)) for marks in (STARTS, _GOALS))

@@ -21,6 +21,6 @@ def from_array(source: Source, array: NDArray[np.generic]) -> GridMap:
     require_size(source, *array.shape)
     legend = Legend(source, np.asarray(array, np.uint8 if array.dtype == bool else None))
     if np.ma.is_masked(array):
-        legend.floor &= ~np.ma.getmaskarray(array)
+        legend.unknown |= np.ma.getmaskarray(array)  # whatever an option says of the value under the mask
         legend.know_walls(np.ma.getmaskarray(array), "a masked cell")
     return legend.grid()
