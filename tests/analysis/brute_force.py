@@ -72,9 +72,27 @@ def recorded(ex, run, problem):
     return Space(list(dict.fromkeys(nodes)), arcs, problem.goals, problem.h), times
 
 
-def whole(problem):
-    """All that the start can reach."""
-    states = [problem.start]
+def astar_orders(space, h):
+    """The expansions of A*, with reopening, under every way to break ties."""
+
+    def onward(g, waiting):
+        least = min((g[state] + h[state] for state in waiting), default=inf)
+        if not waiting:
+            yield []
+        for state in (state for state in waiting if g[state] + h[state] == least):
+            if state in space.goals:
+                yield []
+                continue
+            reached = {other: g[state] + space.cost[state, other] for other in space.after(state)}
+            better = {other: cost for other, cost in reached.items() if cost < g.get(other, inf)}
+            yield from ([state, *rest] for rest in onward(g | better, waiting - {state} | better.keys()))
+
+    return list(onward({space.start: 0}, {space.start}))
+
+
+def whole(problem, also=()):
+    """All that the start, or one of `also`, can reach."""
+    states = list(dict.fromkeys([problem.start, *also]))
     for state in states:
         states += dict.fromkeys(target for _, target, _ in problem.successors(state) if target not in states)
     return Space(states, [arc for arc in problem.arcs if arc[0] in states], problem.goals, problem.h)

@@ -32,6 +32,7 @@ def test_the_structure_of_a_whole_space_equals_brute_force(ex, seed):
     traps = sorted((c for c in components if space.has_cycle(c) and c[0] in dead), key=len, reverse=True)
     generated = sum(source in space.states for source, _, _ in problem.arcs)
     cycle = found.pop("cycle")
+    assert {claim["figure"]["known"] for claim in found.pop("claims")} == {"exactly"}
     assert bool(cycle) == any(map(space.has_cycle, components))
     assert not cycle or (cycle[0] == cycle[-1] and len(set(cycle)) == len(cycle) - 1 and space.length(cycle) < inf)
     assert found == {
@@ -40,6 +41,7 @@ def test_the_structure_of_a_whole_space_equals_brute_force(ex, seed):
         "states": len(space.states),
         "edges": len(space.cost),
         "goals": len(space.goals),
+        "beyond_start": 0,
         "components": len(components),
         "largest_component": max(map(len, components)),
         "dead_ends": len(dead),
@@ -52,6 +54,8 @@ def test_the_structure_of_a_whole_space_equals_brute_force(ex, seed):
         "optimal_paths_exact": True,
         "bottlenecks": space.on_all(space.paths(space.goals)),
         "proved_bottlenecks": space.on_all(space.paths(space.goals)),
+        "optimal_bottlenecks": space.on_all(space.optimal()),
+        "proved_optimal_bottlenecks": space.on_all(space.optimal()),
         "generated": generated,
         "transpositions": generated - len(space.states) + 1,
         "expanded": len(space.states),

@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import mean, median, stdev
 
 import networkx as nx
+import numpy as np
 import pytest
 from scipy import stats
 
@@ -107,8 +108,9 @@ def test_a_weak_configuration_takes_no_instance_from_the_pairs_of_the_others(mad
             gaps = [getattr(y, key) - getattr(x, key) for x, y in zip(a, b, strict=True)]
             assert counts == (sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps))
         assert pair.effort_ratio == pytest.approx(median(y.generated / x.generated for x, y in zip(a, b, strict=True)))
-        unequal = [(x.generated, y.generated) for x, y in zip(a, b, strict=True) if x.generated != y.generated]
-        assert pair.p == pytest.approx(stats.wilcoxon(*zip(*unequal, strict=True)).pvalue)
+        gaps = np.array([x.generated - y.generated for x, y in zip(a, b, strict=True) if x.generated != y.generated])
+        ranks, signs = stats.rankdata(abs(gaps)), np.array(list(product((1, -1), repeat=len(gaps))))
+        assert pair.p == pytest.approx((abs(signs @ ranks) >= abs(np.sign(gaps) @ ranks)).mean())
         assert pair.p_holm == pytest.approx(min(1, max(p * (6 - i) for i, p in enumerate(ordered) if p <= pair.p)))
         scores = ("{} : {}".format(*counts) for counts in (pair.solved_alone, pair.less_cost, pair.less_effort))
         texts = [str(len(a)), *scores, f"{pair.effort_ratio:.2f}", f"{pair.p_holm:.2g}"]

@@ -119,7 +119,7 @@ def test_structure_and_weak_spots_of_a_lure(page, http, ex):
     page.get_by_role("link", name="Structure").click()
     expect(page.locator("tr", has_text="on every solution")).to_contain_text("C")
     page.get_by_role("link", name="Weak spots").click()
-    expect(page.locator("main")).to_contain_text("A perfect h would need 2, and save 2")
+    expect(page.locator("main")).to_contain_text("With a perfect h, A* would need 2, and save 2")
     page.locator("#spots a").first.click()
     expect(page.locator("#why h2")).to_contain_text(weak["spots"][0]["state"])
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.analysis.graph.digraph import MOST_FOR_STRONG, Digraph, Marks, TooLargeError
 from explorer.analysis.graph.state_graph import StateGraph
-from explorer.costs import all_cheaper_paths
+from explorer.costs import all_cheaper, all_cheaper_paths
 
 MOST_PATHS = 10**1000
 """Counting stops here, so that each addition takes a bounded time and the count still prints."""
@@ -22,9 +22,19 @@ def cheapest_arcs(graph: StateGraph) -> Digraph:
     return graph.arcs.keeping(onward & ~all_cheaper_paths(g[targets], g[sources] + graph.costs, 2 * graph.size))
 
 
-def _nearest_goals(graph: StateGraph) -> Marks:
+def nearest_goals(graph: StateGraph) -> Marks:
     g = graph.from_start.cost
     return graph.is_goal & np.isfinite(g) & ~all_cheaper_paths(g[graph.is_goal].min(initial=np.inf), g, 2 * graph.size)
+
+
+def near_fringe(graph: StateGraph) -> Marks:
+    """Where a solution that costs no more than the best recorded could leave the recorded graph."""
+    g = graph.from_start.cost
+    return graph.fringe & np.isfinite(g) & ~all_cheaper(graph.best_cost, g)
+
+
+def holds_every_optimal_path(graph: StateGraph) -> bool:
+    return graph.best_is_optimal and not near_fringe(graph).any()
 
 
 def shortest_optimal_path(graph: StateGraph) -> list[int]:
@@ -32,7 +42,7 @@ def shortest_optimal_path(graph: StateGraph) -> list[int]:
     if graph.best_cost == np.inf:
         return []
     arcs = cheapest_arcs(graph)
-    return arcs._replace(costs=np.ones(len(arcs.costs))).distances(_nearest_goals(graph), backward=True).path(0)
+    return arcs._replace(costs=np.ones(len(arcs.costs))).distances(nearest_goals(graph), backward=True).path(0)
 
 
 def _in_order(arcs: Digraph, g: np.ndarray) -> Iterator[Sequence[int]]:
@@ -94,8 +104,9 @@ def count_optimal_paths(graph: StateGraph) -> tuple[int, bool]:
     """How many sequences of distinct states are cheapest recorded solutions, and whether all were counted."""
     if graph.best_cost == np.inf or graph.is_goal[0]:
         return int(graph.best_cost == 0), True
-    goals, arcs = _nearest_goals(graph), cheapest_arcs(graph)
-    states, arcs = arcs.within(arcs.reached(goals, backward=True)).compacted()
+    goals, arcs = nearest_goals(graph), cheapest_arcs(graph)
+    # Free moves out of a goal can lead to states, and back, that no solution passes.
+    states, arcs = arcs.within(arcs.reached(graph.is_start) & arcs.reached(goals, backward=True)).compacted()
     counter, is_goal, total = _PathCounter(arcs), goals[states].data, 0
     for component in _in_order(arcs, graph.from_start.cost[states]):
         paths = counter.pass_through(component)

@@ -6,17 +6,25 @@ from typing import Any
 import numpy as np
 
 from explorer import progress
-from explorer.analysis.graph.digraph import Digraph, Distances, Marks, Numbers, least_arcs, paired
+from explorer.analysis.graph.digraph import Costs, Digraph, Distances, Marks, Numbers, least_arcs, paired
 from explorer.costs import all_cheaper, all_inexact, cheaper, inexact
 from explorer.errors import InputError
 from explorer.store.records import RunRecord
 from explorer.store.traces.reader import TraceReader
-from explorer.trace import BACKWARD, STOPPED
+from explorer.trace import BACKWARD, STOPPED, Status
 
 
 def require_paths(run: RunRecord) -> None:
     if run.is_game:
         raise InputError(f"run {run.id} searched a game, which has no cost to a goal to analyse")
+
+
+def require_states(graph: "StateGraph") -> None:
+    run = graph.run
+    require_paths(run)
+    if not graph.size:
+        waits = run.status == Status.RUNNING
+        raise InputError(f"run {run.id} has recorded no states yet" if waits else f"run {run.id} recorded no states")
 
 
 class StateGraph:
@@ -94,6 +102,11 @@ class StateGraph:
         """The states by which a solution could leave the recorded graph."""
         return ~self.fully_expanded & ~self.is_goal
 
+    @property
+    def beyond_start(self) -> Marks:
+        """The states that a backward search met, and that the start is not known to reach."""
+        return np.isinf(self.from_start.cost) if self._two_way else np.zeros(self.size, bool)
+
     def _distances(self, ends: Marks, backward: bool) -> Distances:
         progress.report(f"finding true costs among {self.size:,} states")
         return self.arcs.distances(ends, backward)
@@ -109,10 +122,14 @@ class StateGraph:
         return self._distances(self.is_start, backward=False)
 
     @cached_property
+    def to_fringe(self) -> Costs:
+        """The least that a path costs which leaves the recorded graph."""
+        return self._distances(self.fringe, backward=True).cost
+
+    @cached_property
     def settled(self) -> Any:
         """Where `to_goal` is exactly h*: a path that was not recorded must leave by a state no nearer than the goal."""
-        fringe = self._distances(self.fringe, backward=True)
-        return ~all_cheaper(fringe.cost, self.to_goal.cost) & ~all_inexact(self.to_goal.cost)
+        return ~all_cheaper(self.to_fringe, self.to_goal.cost) & ~all_inexact(self.to_goal.cost)
 
     @property
     def dead_ends(self) -> Marks:

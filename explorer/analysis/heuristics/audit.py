@@ -2,21 +2,47 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from typing import Any
 
 import numpy as np
 
+from explorer.analysis.claims import Figure
 from explorer.analysis.finding import Finding
 from explorer.analysis.graph.digraph import Costs, Digraph, Distances, Marks
 from explorer.analysis.graph.state_graph import StateGraph, require_paths
 from explorer.analysis.heuristics.quality import Dominance, Quality, TrueCosts, dominance, quality, true_costs
 from explorer.analysis.heuristics.whole_problem import Proof, Rest, proof_of, rest_of
+from explorer.analysis.measures import Measure, Measures, at_least, at_most
 from explorer.analysis.state_lookup import require_state
 from explorer.costs import all_blurs, all_cheaper, all_inexact, may_add_up, too_close
 from explorer.problems.instance import HeuristicChoice
 
 PROVED, REFUTED, UNKNOWN = "proved", "refuted", "unknown"
 EXAMPLES = 10
+
+
+class OfHeuristic(StrEnum):
+    """What an audit claims. The first three decide its verdicts."""
+
+    OVERESTIMATES = auto()
+    INCONSISTENCIES = auto()
+    NONZERO_GOALS = auto()
+    MEAN_RATIO = auto()
+    SAFE_FACTOR = auto()
+    DEAD_ENDS = auto()
+    LOCAL_MINIMA = auto()
+    PLATEAUS = auto()
+    HIGHER = auto()
+    LOWER = auto()
+
+
+FAULTS = OfHeuristic.OVERESTIMATES, OfHeuristic.INCONSISTENCIES, OfHeuristic.NONZERO_GOALS
+
+
+def _verdict(faults: Figure) -> str:
+    """To have found no fault is a proof only if that count is exact."""
+    return REFUTED if faults.value else PROVED if faults == Figure(0) else UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -53,7 +79,7 @@ class Unreachable:
 
 @dataclass(frozen=True)
 class Audit(Finding):
-    """The three verdicts say what the recorded graph shows, of the states that the start can reach."""
+    """The verdicts and counts are those of the recorded graph. `claims` says what follows for the whole space."""
 
     run: int
     heuristic: str
@@ -67,6 +93,8 @@ class Audit(Finding):
     """States whose h* is known exactly."""
     without_h: int
     """States that have no h, such as those that only a backward search reached."""
+    beyond_start: int
+    """States with an h that a backward search met, and to which no path from the start was recorded."""
     proof: Proof | None
     """What settles the verdicts that are unknown, if the problem itself does."""
     unreachable: Unreachable | None
@@ -79,13 +107,12 @@ class Audit(Finding):
     dominance: Dominance | None
     """Against the run's own heuristic, when another was audited."""
     true_costs: list[TrueCosts]
+    claims: Measures
 
     @property
     def standing(self) -> list[str]:
         """Admissible, consistent and h(goal) = 0: by the recorded graph, or where that leaves one open, by `proof`."""
-        verdicts = self.admissible, self.consistent, self.zero_at_goals
-        proofs = self.proof, self.proof and self.proof.consistent, self.proof
-        return [PROVED if seen == UNKNOWN and proof else seen for seen, proof in zip(verdicts, proofs, strict=True)]
+        return [_verdict(self.claims.of(kind).figure) for kind in FAULTS]
 
     def __bool__(self) -> bool:
         """False if h is refuted as inadmissible, where the command exits 1."""
@@ -143,6 +170,30 @@ def _steep_arcs(graph: StateGraph, h: Costs, through: Costs) -> Marks:
     return _exceeds(h, _least_through(graph.arcs, h))[graph.sources] & (through < before)
 
 
+def _fault_claims(counts: Sequence[Figure], proof: Proof | None) -> list[Measure]:
+    proved = (True, proof.consistent, True) if proof else (False, False, False)
+    return [
+        Measure(kind, Figure(0) if is_proved and not count.value else count)
+        for kind, count, is_proved in zip(FAULTS, counts, proved, strict=True)
+    ]
+
+
+def _quality_claims(found: Quality, ranking: Dominance | None, complete: bool) -> list[Measure]:
+    counted = {
+        OfHeuristic.DEAD_ENDS: found.dead_ends,
+        OfHeuristic.LOCAL_MINIMA: found.local_minima,
+        OfHeuristic.PLATEAUS: found.plateaus,
+    }
+    if ranking:
+        counted |= {OfHeuristic.HIGHER: ranking.higher, OfHeuristic.LOWER: ranking.lower}
+    claims = [Measure(kind, at_least(some.count, complete), tuple(some.examples)) for kind, some in counted.items()]
+    if found.mean_ratio is not None:
+        claims.append(Measure(OfHeuristic.MEAN_RATIO, Figure(found.mean_ratio)))
+    if found.safe_factor is not None:
+        claims.append(Measure(OfHeuristic.SAFE_FACTOR, at_most(found.safe_factor, complete)))
+    return claims
+
+
 def audit(
     graph: StateGraph,
     h: Any = None,
@@ -162,14 +213,20 @@ def audit(
     nonzero = graph.is_goal & (abs(h) > rounding)
     refuted = over.any() or nonzero.any()
     rest = rest_of(graph, choice) if graph.complete else None
+    proof = None if graph.complete or refuted else proof_of(graph, choice)
 
-    def verdict(faults: Marks, in_doubt: bool = False) -> str:
-        return REFUTED if faults.any() else PROVED if graph.complete and not in_doubt else UNKNOWN
+    def count(faults: Marks, in_doubt: bool = False) -> Figure:
+        return at_least(int(faults.sum()), exact=graph.complete and not in_doubt)
 
-    admissible = verdict(over, too_close(true_cost, h))
     # A consistent h that is 0 at goals is admissible, so it cannot be proved while that is refuted.
-    unexplained = admissible == REFUTED and not nonzero.any()
-    consistent = verdict(steep, unexplained or too_close(through, h[graph.sources]))
+    unexplained = over.any() and not (nonzero.any() or steep.any())
+    counts = (
+        count(over, too_close(true_cost, h)),
+        count(steep, unexplained or too_close(through, h[graph.sources])),
+        count(nonzero),
+    )
+    admissible, consistent, zero_at_goals = map(_verdict, counts)
+    merits = quality(graph, h)
     edges = []
     for arc in _worst(steep, h[graph.sources], through, limit):
         ends = [graph.sources[arc], graph.targets[arc]]
@@ -181,13 +238,14 @@ def audit(
         heuristic=name or graph.run.heuristic,
         admissible=admissible,
         consistent=consistent,
-        zero_at_goals=verdict(nonzero),
+        zero_at_goals=zero_at_goals,
         complete=graph.complete,
         states=graph.size,
         edges=len(graph.costs),
         settled=int(settled.sum()),
         without_h=int(np.isnan(h).sum()),
-        proof=None if graph.complete or refuted else proof_of(graph, choice),
+        beyond_start=int((graph.beyond_start & ~np.isnan(h)).sum()),
+        proof=proof,
         unreachable=rest and _unreachable(rest, limit),
         overestimates=int(over.sum()),
         inconsistencies=int(steep.sum()),
@@ -196,7 +254,8 @@ def audit(
         nonzero_goals=[
             {"state": text, "h": float(h[goal])} for goal, text in zip(goals, graph.texts(goals), strict=True)
         ],
-        quality=quality(graph, h),
+        quality=merits,
         dominance=ranking,
         true_costs=[true_costs(graph, h, graph.state_of[require_state(graph.reader, state)[0]]) for state in states],
+        claims=Measures(_fault_claims(counts, proof) + _quality_claims(merits, ranking, graph.complete)),
     )

@@ -54,7 +54,8 @@ def quality(graph: StateGraph, h: Any) -> Quality:
 
     true_cost = graph.to_goal.cost
     known = np.isfinite(true_cost) & np.isfinite(h)
-    away, limiting = known & graph.settled & (true_cost > 0), np.isfinite(true_cost) & (h > 0)
+    away = np.isfinite(true_cost) & (h > -np.inf) & graph.settled & (true_cost > 0)
+    limiting = np.isfinite(true_cost) & (h > 0)
     enough = away.sum() >= (1 if graph.complete else _ENOUGH_FOR_A_MEAN)
     best_child = lowest_successor_h(graph.arcs, h)
     judged = graph.fully_expanded & ~graph.is_goal & ~np.isnan(best_child)

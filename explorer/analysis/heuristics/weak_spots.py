@@ -6,11 +6,14 @@ from itertools import takewhile
 import numpy as np
 
 from explorer import progress
+from explorer.analysis.claims import Figure
 from explorer.analysis.finding import Finding
 from explorer.analysis.graph.digraph import Costs, Numbers, TooLargeError
-from explorer.analysis.graph.solutions import cheapest_arcs, shortest_optimal_path
-from explorer.analysis.graph.state_graph import StateGraph, require_paths
+from explorer.analysis.graph.solutions import shortest_optimal_path
+from explorer.analysis.graph.state_graph import StateGraph, require_states
 from explorer.analysis.heuristics.regions import DEAD_END, Regions, find_regions
+from explorer.analysis.heuristics.savings import OfEffort, effort_claims, fewest_expansions, surely_expanded
+from explorer.analysis.measures import Measure, Measures, at_least
 from explorer.costs import all_cheaper
 from explorer.errors import InputError
 
@@ -27,9 +30,11 @@ class Spot:
     true_cost: float
     exact: bool
     """Otherwise `true_cost` is an upper bound."""
+    too_low: bool
+    """It is proved that h is below h* at `state`."""
     size: int
     expansions: int
-    """Those made in the region that a perfect h would save."""
+    """Those made in the region, less one for each of its states on the best recorded solution."""
     way_out: list[str]
     """The best known path from `state` to a goal, as far as its first state outside the region; or empty."""
     way_out_cost: float | None
@@ -49,7 +54,7 @@ class WeakSpots(Finding):
     """The run whose expansions are counted. With None they are those that A* with this h cannot avoid."""
     expanded: int
     perfect: int | None
-    """A* with h* and the best ties expands the states of one optimal path. None if no solution is known."""
+    """The fewest moves of a cheapest recorded solution, or None. `claims` says what A* with h* would expand."""
     saved: int | None
     optimal: bool
     """The solution behind `perfect` is proved optimal, or there is proved to be none."""
@@ -60,6 +65,7 @@ class WeakSpots(Finding):
     """States that have no h, such as those that only a backward search reached."""
     spots: list[Spot]
     left_out: list[str]
+    claims: Measures
 
 
 def _expansions_of(search: StateGraph, graph: StateGraph, h: Costs) -> Numbers | None:
@@ -73,14 +79,6 @@ def _expansions_of(search: StateGraph, graph: StateGraph, h: Costs) -> Numbers |
     if (all_cheaper(own, audited) | all_cheaper(audited, own)).any():
         return None
     return np.bincount(place[shared], search.forward_expansions[shared], graph.size).astype(np.int32)
-
-
-def _unavoidable_expansions(graph: StateGraph, h: Costs, path: list[int]) -> Numbers:
-    """A* expands a solution, and each state that a cheapest path reaches with f below C* all the way."""
-    below = all_cheaper(graph.from_start.cost + h, np.float64(graph.best_cost)) & ~graph.is_goal
-    expanded = cheapest_arcs(graph).within(below).reached(graph.is_start & below)
-    expanded[path[:-1]] = True
-    return expanded.astype(np.int32)
 
 
 def _spot(graph: StateGraph, h: Costs, regions: Regions, label: int, expansions: int) -> Spot:
@@ -97,6 +95,7 @@ def _spot(graph: StateGraph, h: Costs, regions: Regions, label: int, expansions:
         h=float(h[state]),
         true_cost=float(true_cost[state]),
         exact=bool(graph.settled[state]),
+        too_low=bool(all_cheaper(h[state], min(true_cost[state], graph.to_fringe[state]))),
         size=len(states),
         expansions=expansions,
         way_out=graph.texts(way_out),
@@ -123,7 +122,7 @@ def weak_spots(
     search: StateGraph | None = None,
 ) -> WeakSpots:
     """Of the run's own heuristic, or the values `h` of another. `search` is the run whose expansions to count."""
-    require_paths(graph.run)
+    require_states(graph)
     h = graph.h if h is None else h
     if np.isnan(h).all():
         raise InputError(f"run {graph.run.id} recorded no values of h; name a heuristic with -H")
@@ -131,9 +130,11 @@ def weak_spots(
     counts = None if search is None else _expansions_of(search, graph, h)
     if search is not None and counts is not None:
         searched_by, expanded = search.run.id, search.run.expanded
+        work = Measure(OfEffort.MADE, Figure(expanded))
     else:
-        counts = _unavoidable_expansions(graph, h, path)
-        searched_by, expanded = None, int(counts.sum())
+        sure = surely_expanded(graph, h)
+        counts, searched_by, expanded = sure.astype(np.int32), None, fewest_expansions(graph, h, sure)
+        work = Measure(OfEffort.UNAVOIDABLE, at_least(expanded))
     wasted = (counts - graph.arcs.marking(path[:-1])).clip(0)
     perfect = len(path) - 1 if path else 0 if graph.best_is_optimal else None
 
@@ -159,4 +160,5 @@ def weak_spots(
         without_h=int(np.isnan(h).sum()),
         spots=spots,
         left_out=left_out,
+        claims=effort_claims(graph, work, perfect),
     )

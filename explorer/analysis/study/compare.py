@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from itertools import combinations
 
 import numpy as np
 
+from explorer.analysis.measures import Measure, at_least
 from explorer.analysis.replay.games import GameEffort, game_effort
 from explorer.analysis.state_lookup import state_keys
 from explorer.analysis.study.branching import effective_branching_factor
@@ -19,6 +21,17 @@ from explorer.store.traces.reader import Integers, TraceReader
 _OVERLAP_UP_TO = 30  # runs of one problem; the pairs grow with the square
 
 
+class OfWork(StrEnum):
+    """The kinds of expansion that can be put down to one cause."""
+
+    FORCED = auto()
+    """Made before f first reached C*. Every A* with this heuristic makes them."""
+    TIED = auto()
+    OVERESTIMATED = auto()
+    """f > C*, in a search that reopens nodes."""
+    REPEATED = auto()
+
+
 @dataclass(frozen=True)
 class Work:
     """Why A* expanded what it did. The four counts add up to `expanded`."""
@@ -27,14 +40,16 @@ class Work:
     c_star_proved: bool
     """If not, the run's own cost stands in for the optimum."""
     below: int
-    """f < C*: every A* with this heuristic must expand these."""
+    """f < C*."""
     tied: int
-    """f = C*: these depend on tie-breaking."""
+    """f = C*."""
     above: int
-    """f > C*: only an inadmissible heuristic leads here."""
+    """f > C*."""
     repeated: int
     dominant: str
-    """heuristic, ties, inadmissibility or re-expansions."""
+    """The largest of the four: heuristic, ties, inadmissibility or re-expansions."""
+    cause: Measure | None
+    """The kind that makes up more than half of the expansions, if one is proved to."""
 
 
 @dataclass(frozen=True)
@@ -64,23 +79,34 @@ def cost_ratio(cost: float | None, optimum: float | None) -> float | None:
     return cost / optimum if optimum else float("inf") if cost else 1.0
 
 
+def _cause(run: RunRecord, counts: dict[OfWork, int], c_star_proved: bool) -> Measure | None:
+    """The run's own cost is no less than C*, so what lies above the one lies above the other."""
+    reopens = run.discipline.h_weight == 1 and run.options.get("duplicates") == "reopen"
+    provable = {OfWork.FORCED: c_star_proved, OfWork.TIED: c_star_proved, OfWork.OVERESTIMATED: reopens}
+    for kind, count in counts.items():
+        if 2 * count > run.expanded and provable.get(kind, True):
+            return Measure(kind, at_least(count, exact=c_star_proved or kind == OfWork.REPEATED))
+    return None
+
+
 def work_of(store: Store, run: RunRecord, optimum: float | None) -> Work | None:
     rule = run.discipline
     is_like_astar = rule.by_cost_from_start and rule.h_weight in (0, 1) and not rule.tree
     if not is_like_astar or run.is_imported or not run.has_trace or run.cost is None:
         return None
     c_star = run.cost if optimum is None else optimum
-    nodes, f = open_trace(store, run).columns("expansions", "node", "f")
-    f = f[np.unique(nodes, return_index=True)[1]]
-    level = np.full(len(f), c_star)
+    nodes, all_f = open_trace(store, run).columns("expansions", "node", "f")
+    firsts = np.unique(nodes, return_index=True)[1]
+    f, level = all_f[firsts], np.float64(c_star)
     below, above = int(all_cheaper(f, level).sum()), int(all_cheaper(level, f).sum())
-    parts = {
-        "heuristic": below,
-        "ties": len(f) - below - above,
-        "inadmissibility": above,
-        "re-expansions": len(nodes) - len(f),
-    }
-    return Work(c_star, optimum is not None, *parts.values(), max(parts, key=parts.__getitem__))  # type: ignore[call-arg,arg-type]
+    tied, repeated = len(f) - below - above, len(nodes) - len(f)
+    parts = {"heuristic": below, "ties": tied, "inadmissibility": above, "re-expansions": repeated}
+    forced = int(np.logical_and.accumulate(all_cheaper(all_f, level))[firsts].sum())
+    counts = {OfWork.FORCED: forced, OfWork.TIED: tied, OfWork.OVERESTIMATED: above, OfWork.REPEATED: repeated}
+    proved = optimum is not None
+    return Work(
+        c_star, proved, below, tied, above, repeated, max(parts, key=parts.__getitem__), _cause(run, counts, proved)
+    )
 
 
 def _expanded_states(reader: TraceReader) -> Integers:
@@ -88,7 +114,7 @@ def _expanded_states(reader: TraceReader) -> Integers:
 
 
 def _overlaps(store: Store, group: Sequence[RunRecord]) -> dict[int, list[Overlap]]:
-    traced = [run for run in group if run.has_trace]
+    traced = [run for run in group if run.has_trace and run.nodes]
     if not 2 <= len(traced) <= _OVERLAP_UP_TO:
         return {}
     states = {run.id: _expanded_states(open_trace(store, run)) for run in traced}

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
+from math import inf
 
 import numpy as np
 
+from explorer.analysis.study.signed_ranks import Significance, signed_rank_test
 from explorer.analysis.study.standings import Row, Standings, Summary
 from explorer.costs import cheaper
 
@@ -20,7 +22,7 @@ class Pair:
     second: str
     both_solved: int
     solved_alone: tuple[int, int]
-    """Of the instances that both ran on."""
+    """Of the instances on which both have ended."""
     less_effort: tuple[int, int]
     """Of the instances that both solved, as are the rest."""
     less_cost: tuple[int, int]
@@ -28,6 +30,8 @@ class Pair:
     """The median of the second's effort over the first's."""
     p: float | None
     """Of Wilcoxon's signed-rank test on effort, two-sided. None with fewer than two problems, or no difference."""
+    p_exact: bool
+    """With very many differences, p is an approximation."""
     p_holm: float | None = None
     """Corrected for the number of pairs that were tested."""
 
@@ -36,25 +40,25 @@ def solved_by_both(rows: Sequence[Row], first: str, second: str) -> list[Row]:
     return [row for row in rows if first in row and second in row and row[first].solved and row[second].solved]
 
 
-def _p_value(rows: Sequence[Row], first: str, second: str) -> float | None:
+def _significance(rows: Sequence[Row], first: str, second: str) -> Significance | None:
     """A problem that was drawn twice is no more evidence than one that was drawn once."""
     gaps = {row[first].run.problem_key: row[first].run.generated - row[second].run.generated for row in rows}
     if len(gaps) < 2 or not any(gaps.values()):
         return None
-    from scipy.stats import wilcoxon  # slow to import, and a single instance has no need of it
-
-    return float(wilcoxon([gap for gap in gaps.values() if gap]).pvalue)
+    return signed_rank_test(list(gaps.values()))
 
 
 def _pair(rows: Sequence[Row], first: str, second: str) -> Pair | None:
-    """None if they never ran on the same instance."""
-    met = [(row[first].solved, row[second].solved) for row in rows if first in row and second in row]
+    """None if they never both ended on the same instance."""
+    cells = [(row[first], row[second]) for row in rows if first in row and second in row]
+    met = [(a.solved, b.solved) for a, b in cells if not (a.pending or b.pending)]
     if not met:
         return None
     shared = solved_by_both(rows, first, second)
     runs = [(row[first].run, row[second].run) for row in shared]
     costs = [(a.cost, b.cost) for a, b in runs if a.cost is not None and b.cost is not None]
     ratios = [max(1, b.generated) / max(1, a.generated) for a, b in runs]
+    test = _significance(shared, first, second)
     return Pair(
         first,
         second,
@@ -63,7 +67,8 @@ def _pair(rows: Sequence[Row], first: str, second: str) -> Pair | None:
         less_effort=(sum(a.generated < b.generated for a, b in runs), sum(b.generated < a.generated for a, b in runs)),
         less_cost=(sum(cheaper(a, b) for a, b in costs), sum(cheaper(b, a) for a, b in costs)),
         effort_ratio=float(np.median(ratios)) if ratios else None,
-        p=_p_value(shared, first, second),
+        p=test.p if test else None,
+        p_exact=test is None or test.exact,
     )
 
 
@@ -76,8 +81,9 @@ def _with_holm(pairs: list[Pair]) -> list[Pair]:
     return corrected
 
 
-def _strength(summary: Summary) -> tuple[int, float | None, float]:
-    return -summary.solved, summary.medians["generated"], summary.mean("generated")
+def _strength(summary: Summary) -> tuple[int, float, float]:
+    median = summary.medians["generated"]
+    return -summary.solved, inf if median is None else median, summary.mean("generated")
 
 
 def pairs_of(table: Standings) -> list[Pair]:

@@ -50,6 +50,17 @@ class Cell:
         return self.run.status in ("solved", "complete") or (self.run.is_game and self.run.status == "unsolvable")
 
     @property
+    def answered(self) -> bool:
+        """It found a solution, or proved that there is none."""
+        is_vouched_for = not self.run.is_imported and self.best_cost is None
+        return self.solved or (self.run.status == Status.UNSOLVABLE and is_vouched_for)
+
+    @property
+    def pending(self) -> bool:
+        """It is queued or still searching, and so has neither succeeded nor failed."""
+        return self.run.status == Status.RUNNING
+
+    @property
     def over_best(self) -> float | None:
         return cost_ratio(self.run.cost, self.best_cost)
 
@@ -71,7 +82,7 @@ class Summary:
     means: dict[str, Mean | None]
     """Over the instances that every configuration solved."""
     medians: dict[str, float | None]
-    """Over all of its instances. A run with no answer counts as infinite."""
+    """Over all of its runs that have ended. A run with no answer counts as infinite."""
     worst_ratio: float | None
     """Of cost to the best known, over all its solutions."""
 
@@ -133,10 +144,8 @@ def _medians(cells: Sequence[Cell]) -> dict[str, float | None]:
     costs = [inf if cell.run.cost is None else cell.run.cost for cell in cells if not cell.run.is_game]
     medians = {"cost": float(np.median(costs)) if costs else None}
     for measure in ("expanded", "generated", "seconds"):
-        efforts = [
-            _MEASURES[measure](cell) if cell.solved or cell.run.status == Status.UNSOLVABLE else inf for cell in cells
-        ]
-        medians[measure] = float(np.median(np.array(efforts, float)))
+        efforts = [_MEASURES[measure](cell) if cell.answered else inf for cell in cells]
+        medians[measure] = float(np.median(np.array(efforts, float))) if cells else None
     return medians
 
 
@@ -149,7 +158,7 @@ def _summary(name: str, cells: list[Cell], common: list[Row]) -> Summary:
         unsolved=dict(Counter(cell.run.status for cell in cells if not cell.solved)),
         recorded=any(cell.run.has_trace for cell in cells),
         means={measure: mean_of(list(map(of, shared))) for measure, of in _MEASURES.items()},
-        medians=_medians(cells),
+        medians=_medians([cell for cell in cells if not cell.pending]),
         worst_ratio=max((ratio for cell in cells if (ratio := cell.over_best) is not None), default=None),
     )
 

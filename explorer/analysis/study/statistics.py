@@ -9,10 +9,12 @@ import numpy as np
 
 from explorer.analysis.finding import Finding
 from explorer.analysis.heuristics.audit import Audit
+from explorer.analysis.measures import Measures
 from explorer.analysis.phrasing import counted
 from explorer.analysis.study.anytime import Curve, anytime_curves
 from explorer.analysis.study.branching import FLayer, f_layers
 from explorer.analysis.study.compare import Compared, compare
+from explorer.analysis.study.conclusions import conclusions
 from explorer.analysis.study.grouping import instance_names, instances_of
 from explorer.analysis.study.pairs import Pair, pairs_of
 from explorer.analysis.study.spot_checks import spot_checks
@@ -65,6 +67,7 @@ class Study(Finding, Standings):
     audits: list[Audit]
     refutations: list[Refutation]
     unaudited: int
+    claims: Measures
 
     def records(self) -> list[dict[str, Any]]:
         """One for each run that counts, as in a .csv report. `pandas.DataFrame` takes them."""
@@ -143,4 +146,5 @@ def study(
         audits=checks.shown,
         refutations=[Refutation(found.heuristic, instance_of[found.run], found.run) for found in checks.refuting],
         unaudited=checks.unchecked,
+        claims=conclusions(table, pairs),
     )

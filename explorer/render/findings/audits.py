@@ -1,10 +1,12 @@
 """Lays out an audit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from itertools import pairwise
 
-from explorer.analysis.heuristics.audit import REFUTED, UNKNOWN, Audit, Overestimate
-from explorer.analysis.heuristics.quality import Dominance, States, TrueCosts
+from explorer.analysis.heuristics.audit import REFUTED, UNKNOWN, Audit, OfHeuristic, Overestimate
+from explorer.analysis.heuristics.quality import Dominance, TrueCosts
+from explorer.analysis.measures import Measure
 from explorer.analysis.phrasing import chained, counted, fixed, number
 from explorer.formats.registry import domain_of
 from explorer.render.document import Document, Table, cut_rows
@@ -17,10 +19,22 @@ def holdings(run: int, complete: bool, states: int, edges: int) -> str:
     return f"run {run}, which holds {part}: {counted(states, 'state')} and {counted(edges, 'edge')}"
 
 
-def such_as(count: int, examples: list[str]) -> str:
-    return f"{count:,}" + (
-        f"{', such as' if count > len(examples[:3]) else ':'} {'; '.join(examples[:3])}" if examples else ""
-    )
+def how_many(claim: Measure, noun: str | None = None) -> str:
+    return claim.words(lambda count: counted(int(count), noun) if noun else f"{count:,}")
+
+
+def such_as(claim: Measure, examples: Sequence[str] | None = None) -> str:
+    """A count, with some of what it counts."""
+    if not claim.value:
+        return "0" if claim.exact else "unknown (none proved)"
+    shown = (examples or claim.states)[:3]
+    return f"{how_many(claim)}{', such as' if claim.value > len(shown) else ':'} {'; '.join(shown)}"
+
+
+def beyond_start(count: int) -> str:
+    if not count:
+        return ""
+    return f" That includes {counted(count, 'state')} of the backward search, which the start may not reach."
 
 
 def bounded(value: float, exact: bool, digits: int = 10) -> str:
@@ -46,15 +60,27 @@ def advice(text: str, wanted: bool) -> str:
     return f"; {text}." if wanted else "."
 
 
+def _grounds(audit: Audit, advise: bool) -> str:
+    """Of the verdicts, on a partial graph."""
+    told = ""
+    if proof := audit.proof:
+        proved = "admissible, consistent" if proof.consistent else "admissible"
+        told = f" That h is {proved} and 0 at goals is proved apart from the run: {proof.reason}."
+    if UNKNOWN in audit.standing:
+        told += " Where a verdict is unknown, a fault may lie in the part that was not recorded"
+    else:
+        told += " Counts are only bounds"
+    return told + advice("`audit --complete` records the rest", advise)
+
+
 def scope_of(audit: Audit, advise: bool = True) -> str:
     scope = f"Audit of {audit.heuristic} on {holdings(audit.run, audit.complete, audit.states, audit.edges)}."
+    scope += beyond_start(audit.beyond_start)
     if not audit.complete:
         scope += f" True costs are upper bounds, settled exactly for {counted(audit.settled, 'state')}."
-        scope += " That can refute a claim, but not prove one" + advice("`audit --complete` records the rest", advise)
+        scope += _grounds(audit, advise)
     elif UNKNOWN in audit.standing:
         scope += " Some sums are too large to compare exactly."
-    if audit.proof:
-        scope += f" What is proved here does not rest on the run: {audit.proof.reason}."
     if audit.without_h:
         scope += f" No h was recorded for {counted(audit.without_h, 'state')}, so it was not checked there."
     return scope + _beyond_reach(audit)
@@ -72,42 +98,45 @@ def _beyond_reach(audit: Audit) -> str:
     return f"{lead}. Of those, h is too high at {where}. From another start it may miss the cheapest path."
 
 
-def _some(states: States) -> str:
-    return such_as(states.count, states.examples)
-
-
 def _mean_ratio(audit: Audit) -> str:
-    found = audit.quality
-    states = counted(found.ratio_states, "state" if audit.complete else "settled state")
-    if found.mean_ratio is not None:
-        return f"{fixed(found.mean_ratio, 3)}, over {states}"
-    return f"unknown: only {states}" if found.ratio_states else ""
+    count = audit.quality.ratio_states
+    states = counted(count, "state" if audit.complete else "settled state")
+    if claim := audit.claims.find(OfHeuristic.MEAN_RATIO):
+        return f"{fixed(claim.value, 3)}, over {states}"
+    return f"unknown: only {states}" if count else ""
+
+
+def _safe_factor(claim: Measure) -> str:
+    """Rounded so that it stays true: down if it is to be safe, and up if it is a bound."""
+    digits = Context(4, ROUND_FLOOR if claim.exact else ROUND_CEILING)
+    return claim.words(lambda factor: number(float(digits.create_decimal(f"{factor:.10g}")), 4))
 
 
 def _quality(audit: Audit) -> Table:
-    found, bound = audit.quality, "" if audit.complete else "at most "
-    rows: list[list[str | bool]] = [
+    claims, factor = audit.claims, audit.claims.find(OfHeuristic.SAFE_FACTOR)
+    rows = [
         ["mean h / h*", _mean_ratio(audit)],
-        ["largest safe factor on h", found.safe_factor is not None and bound + number(found.safe_factor, 4)],
-        ["dead ends", _some(found.dead_ends)],
-        ["local minima", _some(found.local_minima)],
-        ["plateau states", _some(found.plateaus)],
+        ["largest safe factor on h", _safe_factor(factor) if factor else ""],
+        ["dead ends", such_as(claims.of(OfHeuristic.DEAD_ENDS))],
+        ["local minima", such_as(claims.of(OfHeuristic.LOCAL_MINIMA))],
+        ["plateau states", such_as(claims.of(OfHeuristic.PLATEAUS))],
     ]
-    return Table([], [[str(name), str(text)] for name, text in rows if text])
+    return Table([], [[name, text] for name, text in rows if text])
 
 
-def _ranking(name: str, found: Dominance) -> str:
+def _ranking(audit: Audit, found: Dominance) -> str:
     scope = "" if found.proved else " on the recorded states"
     lead = (
-        f"Neither of {name} and {found.other} dominates"
+        f"Neither of {audit.heuristic} and {found.other} dominates"
         if found.relation == "crosses"
-        else f"{name} {found.relation} {found.other}{scope}"
+        else f"{audit.heuristic} {found.relation} {found.other}{scope}"
     )
-    return f"{lead}. States where it is higher: {_some(found.higher)}. Where it is lower: {_some(found.lower)}."
+    higher, lower = (such_as(audit.claims.of(kind)) for kind in (OfHeuristic.HIGHER, OfHeuristic.LOWER))
+    return f"{lead}. States where it is higher: {higher}. Where it is lower: {lower}."
 
 
 def describe_quality(audit: Audit) -> Document:
-    return [_quality(audit), *([_ranking(audit.heuristic, audit.dominance)] if audit.dominance else [])]
+    return [_quality(audit), *([_ranking(audit, audit.dominance)] if audit.dominance else [])]
 
 
 def describe_true_costs(states: list[TrueCosts], full_paths: bool = False) -> Document:
@@ -140,7 +169,7 @@ def _by_changes(audit: Audit, full_paths: bool, change: Callable[[str, str], str
         steps = [[str(step), change(*move) or ""] for step, move in enumerate(pairwise(found.path), 1)]
         cost = bounded(found.true_cost, found.exact)
         document.append(
-            f"The worst overestimate is h = {number(found.h, 10)}, for a true cost of {cost}, at {found.state}"
+            f"The worst overestimate found is h = {number(found.h, 10)}, for a true cost of {cost}, at {found.state}"
         )
         document += [Table(["witness step", "what it changed"], steps if full_paths else cut_rows(steps, 30))] * bool(
             steps
@@ -148,7 +177,9 @@ def _by_changes(audit: Audit, full_paths: bool, change: Callable[[str, str], str
     for edge in audit.inconsistent_edges[:1]:
         before, cost, after = (number(n, 10) for n in (edge.h_source, edge.cost, edge.h_target))
         move = change(edge.source, edge.target)
-        document.append(f"The worst fall is from {before} to {after} at a cost of {cost}, by {move} from {edge.source}")
+        document.append(
+            f"The worst fall found is from {before} to {after} at a cost of {cost}, by {move} from {edge.source}"
+        )
     return document
 
 
@@ -167,9 +198,10 @@ def _in_tables(audit: Audit, beyond: list[Overestimate], full_paths: bool) -> Do
 
 
 def describe_audit(audit: Audit, full_paths: bool = False, kind: str = "trace") -> Document:
+    too_high, too_steep = (audit.claims.of(kind) for kind in (OfHeuristic.OVERESTIMATES, OfHeuristic.INCONSISTENCIES))
     evidence = {
-        "admissible": f"h is too high at {counted(audit.overestimates, 'state')}",
-        "consistent": f"h falls by more than the cost on {counted(audit.inconsistencies, 'edge')}",
+        "admissible": f"h is too high at {how_many(too_high, 'state')}",
+        "consistent": f"h falls by more than the cost on {how_many(too_steep, 'edge')}",
         "h(goal) = 0": ", ".join(f"h({goal['state']}) = {number(goal['h'])}" for goal in audit.nonzero_goals),
     }
     verdicts = [

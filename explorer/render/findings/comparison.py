@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from explorer.analysis.phrasing import duration, fixed, number
 from explorer.analysis.study.branching import Branching
-from explorer.analysis.study.compare import Compared
+from explorer.analysis.study.compare import Compared, OfWork
 from explorer.analysis.study.grouping import configurations_of, instance_names, with_budgets
 from explorer.analysis.study.pairs import pairs_of
 from explorer.analysis.study.standings import standings
@@ -46,11 +46,11 @@ def _game_table(runs: Sequence[Compared], names: Sequence[str]) -> Table:
     return Table(["run", "configuration", "status", "value", "move", *effort], rows)
 
 
-_BLAME = {
-    "heuristic": "Most have f < C*, so only a better heuristic would save much.",
-    "ties": "Most have f = C*, so tie-breaking matters most.",
-    "inadmissibility": "Most have f > C*, so the heuristic overestimates.",
-    "re-expansions": "Most are re-expansions, so the heuristic is inconsistent.",
+_BLAME: dict[str, str] = {
+    OfWork.FORCED: "Most have f < C*, so only a better heuristic would save much.",
+    OfWork.TIED: "Most have f = C*, where the rule for ties chooses.",
+    OfWork.OVERESTIMATED: "Most have f > C*, so the heuristic overestimates.",
+    OfWork.REPEATED: "Most are re-expansions, so the heuristic is inconsistent.",
 }
 
 
@@ -60,7 +60,7 @@ def _work(runs: Sequence[Compared]) -> Document:
             str(run.id),
             number(work.c_star) + "?" * (not work.c_star_proved),
             *(f"{n:,}" for n in (work.below, work.tied, work.above, work.repeated)),
-            _BLAME[work.dominant],
+            _BLAME[work.cause.kind] if work.cause else "No one cause is shown.",
         ]
         for run in runs
         if (work := run.work) and run.expanded
@@ -112,7 +112,8 @@ def describe_branching(findings: Sequence[Branching]) -> Document:
         document.append(Heading(f"Run {found.id}: {found.algorithm} ({found.heuristic}) on {found.problem}"))
         ebf = f"The effective branching factor is {fixed(found.ebf)}: "
         ebf += f"{found.generated:,} generated for a length of {found.length}."
-        lead = ebf if found.ebf else "With no solution path there is no effective branching factor."
+        path = "no solution path" if found.length is None else "a path of no moves"
+        lead = ebf if found.ebf else f"With {path} there is no effective branching factor."
         document.append(
             lead + (f" An expansion produced {found.successors:.2f} successors on average." if found.successors else "")
         )

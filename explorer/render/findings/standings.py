@@ -99,11 +99,15 @@ def _medians(table: Standings) -> Document:
     note = "Medians over all of each configuration's instances."
     if any(one.unsolved for one in table.summaries):
         note += " A run with no answer counts as worse than any other, so there is no median where half have none."
+    if any(cell.pending for cell in table.cells):
+        note += " Runs that have not ended are left out."
     return [note, Table(["configuration", *(f"median {key.replace('seconds', 'time')}" for key in measures)], rows)]
 
 
-def p_text(p: float | None) -> str:
-    return "–" if p is None else f"{p:.2g}" if p >= 1e-99 else "≤1e-99"
+def p_text(pair: Pair) -> str:
+    if (p := pair.p_holm) is None:
+        return "–"
+    return "≤1e-99" if p < 1e-99 else f"{p:.2g}" if pair.p_exact else f"≈{p:.2g}"
 
 
 def describe_pairs(table: Standings, pairs: Sequence[Pair]) -> Document:
@@ -121,7 +125,7 @@ def describe_pairs(table: Standings, pairs: Sequence[Pair]) -> Document:
         "cheaper": [score(pair.less_cost) for pair in pairs],
         "fewer nodes": [score(pair.less_effort) for pair in pairs],
         "nodes, B / A": [fixed(pair.effort_ratio) for pair in pairs],
-        "p": [p_text(pair.p_holm) for pair in pairs],
+        "p": [p_text(pair) for pair in pairs],
     }
     note = (
         "Each score is A : B, in instances; the rest are ties. The last four columns are over the instances that both "

@@ -1,96 +1,117 @@
 """Lays out the structure of a space, and a heuristic's weak spots."""
 
 from decimal import ROUND_DOWN, Context
+from math import inf
 
-from explorer.analysis.graph.structure import Structure
+from explorer.analysis.graph.structure import OfSpace, Structure
+from explorer.analysis.heuristics.regions import UNDERESTIMATE
+from explorer.analysis.heuristics.savings import OfEffort
 from explorer.analysis.heuristics.weak_spots import Spot, WeakSpots
+from explorer.analysis.measures import Measure
 from explorer.analysis.phrasing import chained, counted, number
 from explorer.render.document import Document, Table
-from explorer.render.findings.audits import advice, bounded, holdings, path_text, paths_note, such_as
+from explorer.render.findings.audits import (
+    advice,
+    beyond_start,
+    bounded,
+    holdings,
+    how_many,
+    path_text,
+    paths_note,
+    such_as,
+)
 
 SHORT_WAY = 6  # states
 
 
-def _count(count: int) -> str:
+def _count(count: float) -> str:
     return f"{count:,}" if count < 10**15 else f"{Context(4, ROUND_DOWN).create_decimal(count):e}"
 
 
-def _share(part: int, whole: int, noun: str) -> str:
-    return f"{part:,} of {counted(whole, noun)}" + (f" ({part / whole:.0%})" if whole else "")
+def _share(part: Measure, whole: int, noun: str) -> str:
+    return f"{how_many(part)} of {counted(whole, noun)}" + (f" ({part.value / whole:.0%})" if whole else "")
 
 
 def _component_rows(found: Structure) -> list[list[str]]:
-    if found.components is None or found.largest_component is None or found.traps is None:
+    claims = found.claims
+    if (components := claims.find(OfSpace.COMPONENTS)) is None:
         return []
-    at_least, at_most = ("", "") if found.complete else ("at least ", "at most ")
-    largest = f"the largest has {at_least}{counted(found.largest_component, 'state')}"
+    where = "" if components.exact else " among these states"
+    largest = how_many(claims.of(OfSpace.LARGEST_COMPONENT), "state")
     traps = [f"{trap.state} ({counted(trap.size, 'state')})" for trap in found.largest_traps]
-    no_cycle = "none" if found.complete else "none recorded"
+    no_cycle = "none" if claims.of(OfSpace.HAS_CYCLE).exact else "none recorded"
     return [
-        [
-            "strongly connected components",
-            f"{at_most}{found.components:,}{' among these states' * bool(at_most)}; {largest}",
-        ],
+        ["strongly connected components", f"{how_many(components)}{where}; the largest has {largest}"],
         ["cycles", f"yes, such as {chained(found.cycle)}" if found.cycle else no_cycle],
-        ["traps", _proved_count(found, found.traps, traps)],
+        ["traps", such_as(claims.of(OfSpace.TRAPS), traps)],
     ]
 
 
-def _proved_count(found: Structure, count: int, examples: list[str]) -> str:
-    return (
-        such_as(count, examples)
-        if found.complete
-        else f"at least {such_as(count, examples)}"
-        if count
-        else "none proved"
-    )
-
-
-def _bottlenecks(found: Structure) -> str:
-    if found.proved_bottlenecks == found.bottlenecks:
-        return chained(found.bottlenecks) or "none"
-    proved = chained(found.proved_bottlenecks, joint=", ") or "none"
-    return f"at most {chained(found.bottlenecks)}; proved: {proved}"
+def _bottlenecks(claims: list[Measure]) -> str:
+    if not claims:
+        return "unknown"
+    if claims[0].exact:
+        return chained(claims[0].states) or "none"
+    possible, proved = claims
+    return f"at most {chained(possible.states)}; proved: {chained(proved.states, joint=', ') or 'none'}"
 
 
 def _solution_rows(found: Structure) -> list[list[str]]:
-    if found.cost is None:
-        return [["solutions", "none" if found.cost_exact else "none recorded"]]
-    rows = [
-        ["optimal cost", ("" if found.cost_exact else "not proved; the best recorded is ") + number(found.cost, 10)]
+    claims, cost = found.claims, found.claims.of(OfSpace.OPTIMAL_COST)
+    if cost.value == inf:
+        return [["solutions", "none" if cost.exact else "none recorded"]]
+    rows = [["optimal cost", ("" if cost.exact else "not proved; the best recorded is ") + number(cost.value, 10)]]
+    if solutions := claims.find(OfSpace.SOLUTIONS_OF_THAT_COST):
+        rows.append(["optimal solutions" if cost.exact else "solutions of that cost", solutions.words(_count)])
+    return [
+        *rows,
+        ["on every optimal solution", _bottlenecks(claims.every(OfSpace.ON_EVERY_OPTIMAL_SOLUTION))],
+        ["on every solution of any cost", _bottlenecks(claims.every(OfSpace.ON_EVERY_SOLUTION))],
     ]
-    if found.optimal_paths is not None:
-        name = "optimal solutions" if found.cost_exact else "solutions of that cost"
-        rows.append([name, ("" if found.optimal_paths_exact else "at least ") + _count(found.optimal_paths)])
-    return [*rows, ["on every solution", _bottlenecks(found)]]
 
 
 def describe_structure(found: Structure, advise: bool = True) -> Document:
     scope = f"Structure of {holdings(found.run, found.complete, found.states, found.edges)}."
+    scope += beyond_start(found.beyond_start)
     if not found.complete:
         scope += " Some figures are only bounds" + advice("`structure --complete` records the rest", advise)
+    known_again = _share(found.claims.of(OfSpace.TRANSPOSITIONS), found.generated, "generated edge")
     rows = [
         *_component_rows(found),
-        ["dead ends", _proved_count(found, found.dead_ends, found.dead_end_examples)],
+        ["dead ends", such_as(found.claims.of(OfSpace.DEAD_ENDS))],
         *_solution_rows(found),
-        ["transpositions", _share(found.transpositions, found.generated, "generated edge") + " led to a known state"],
-        ["expanded again", _share(found.expanded_again, found.expanded, "expansion")],
+        ["transpositions", f"{known_again} led to a known state"],
+        ["expanded again", _share(found.claims.of(OfSpace.EXPANDED_AGAIN), found.expanded, "expansion")],
     ]
     return [scope, Table([], rows), *found.left_out]
 
 
 def _savings(found: WeakSpots) -> str:
-    work = counted(found.expanded, "expansion")
-    if found.searched_by is not None:
-        lead = f"Run {found.searched_by} made {work}."
+    claims = found.claims
+    if work := claims.find(OfEffort.MADE):
+        lead = f"Run {found.searched_by} made {how_many(work, 'expansion')}."
     else:
-        where = "" if found.complete else " in the recorded graph"
-        lead = f"A* with {found.heuristic} needs at least {work}{where}."
-    if found.perfect is None or found.saved is None:
+        work = claims.of(OfEffort.UNAVOIDABLE)
+        lead = f"A* with {found.heuristic} needs {how_many(work, 'expansion')}."
+    if best := claims.find(OfEffort.BEST_RECORDED):
+        return (
+            f"{lead} The best recorded solution has {how_many(best, 'move')}. "
+            "It is not proved optimal, so what a perfect h would save is unknown."
+        )
+    if (perfect := claims.find(OfEffort.PERFECT)) is None:
         return f"{lead} No solution was recorded, so what a perfect h would save is unknown."
-    share = f" ({found.saved / found.expanded:.1%})" if found.expanded else ""
-    basis = "" if found.optimal else " That is for the best recorded solution, which is not proved optimal."
-    return f"{lead} A perfect h would need {found.perfect:,}, and save {found.saved:,}{share}.{basis}"
+    saved = claims.of(OfEffort.SAVED)
+    if not perfect.value and work.value:
+        return f"{lead} There is no solution, as a perfect h would show before the first expansion."
+    need = f"{lead} With a perfect h, A* would need {how_many(perfect)}"
+    if not (saved.value or saved.exact):
+        return f"{need}."
+    share = f" ({saved.value / work.value:.1%})" if work.value else ""
+    return f"{need}, and save {how_many(saved)}{share}."
+
+
+def kind_of(spot: Spot) -> str:
+    return f"possible {spot.kind}" if spot.kind == UNDERESTIMATE and not spot.too_low else spot.kind
 
 
 def _way_out(spot: Spot, full_paths: bool) -> str:
@@ -104,7 +125,8 @@ def describe_weak_spots(found: WeakSpots, full_paths: bool = False, advise: bool
     if found.complete:
         scope += "the whole reachable space."
     else:
-        scope += "part of the space. Where a cost is only an upper bound, h may be better than it looks"
+        scope += "part of the space. The regions are those of that part, with the expansions off its best solution. "
+        scope += "Where a cost is only an upper bound, h may be better than it looks"
         scope += advice("`--complete` records the rest", advise)
     if found.without_h:
         scope += f" No h was recorded for {counted(found.without_h, 'state')}, and no region holds those."
@@ -112,7 +134,7 @@ def describe_weak_spots(found: WeakSpots, full_paths: bool = False, advise: bool
     rows = [
         [
             str(rank),
-            spot.kind,
+            kind_of(spot),
             spot.state,
             number(spot.h),
             bounded(spot.true_cost, spot.exact, 6),

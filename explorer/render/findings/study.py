@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 from explorer.analysis.phrasing import counted, duration, fixed, listed, number
+from explorer.analysis.study.conclusions import OfRuns
 from explorer.analysis.study.pairs import solved_by_both
 from explorer.analysis.study.statistics import LISTED_UP_TO, Study
 from explorer.costs import cheaper
 from explorer.render.document import Chart, Code, Document, Heading, Table, cut_rows
-from explorer.render.findings.audits import describe_audit
+from explorer.render.findings.audits import describe_audit, how_many
 from explorer.render.findings.commands import repeating, verifying
 from explorer.render.findings.comparison import describe_run_by_run
 from explorer.render.findings.standings import (
@@ -24,18 +25,36 @@ from explorer.render.pictures import study_charts as charts
 from explorer.render.pictures.charts import audit_chart
 
 
+def _by_configuration(study: Study, kind: OfRuns) -> dict[str, float]:
+    return {claim.about[0]: claim.value for claim in study.claims.every(kind)}
+
+
 def _coverage_finding(study: Study) -> str:
-    summaries, shared = study.summaries, len(study.common)
-    lead = f"{counted(len(summaries), 'configuration')} ran on {counted(study.instances, 'instance')}"
-    told = f"{lead}, though not each on all" if len(study.cells) < len(summaries) * study.instances else lead
-    if all(cell.solved for cell in study.cells):
-        told += ", and each found an answer wherever it ran." if told != lead else ", and each found every answer."
-    else:
-        worst = min(summaries, key=lambda summary: summary.solved / summary.attempted)
-        told += f". {worst.name} solved only {worst.solved:,} of its {worst.attempted:,}."
+    ended, answered = _by_configuration(study, OfRuns.ENDED), _by_configuration(study, OfRuns.ANSWERED)
+    pending, unsolvable = (int(study.claims.of(kind).value) for kind in (OfRuns.PENDING, OfRuns.UNSOLVABLE))
+    is_ragged = len(study.cells) < len(ended) * study.instances
+    told = f"{counted(len(ended), 'configuration')} ran on {counted(study.instances, 'instance')}"
+    told += ", though not each on all" if is_ragged else ""
+    if answered != ended:
+        worst = min((name for name in ended if ended[name]), key=lambda name: answered[name] / ended[name])
+        told += f". {worst} {'answered' if unsolvable else 'solved'} only {answered[worst]:,} of its {ended[worst]:,}"
+        told += " that ended" if pending else ""
+    elif not pending:
+        told += ", and each found an answer wherever it ran" if is_ragged else ", and each found every answer"
+    if pending:
+        told += f". {counted(pending, 'run has', 'runs have')} not ended yet"
+    if unsolvable:
+        told += f". {counted(unsolvable, 'instance is', 'instances are')} proved to have no solution"
+    return f"{told}."
+
+
+def _scope_of_means(study: Study) -> list[str]:
+    shared = int(study.claims.of(OfRuns.SOLVED_BY_ALL).value)
+    if study.instances in (1, shared):
+        return []
     if not shared:
-        return f"{told} No instance was solved by all, so there is nothing that they can fairly be averaged over."
-    return told + f" The means are over the {counted(shared, 'instance')} solved by all." * (shared < study.instances)
+        return ["No instance was solved by all, so there is nothing that they can fairly be averaged over."]
+    return [f"The means are over the {counted(shared, 'instance')} solved by all."]
 
 
 def _label_advice(study: Study) -> list[str]:
@@ -51,35 +70,41 @@ def _label_advice(study: Study) -> list[str]:
 
 
 def _effort_finding(study: Study) -> list[str]:
-    if not study.common or len(study.summaries) < 2:
+    means = _by_configuration(study, OfRuns.MEAN_GENERATED)
+    if len(means) < 2:
         return []
-    least, *_, most = sorted(study.summaries, key=lambda summary: summary.mean("generated"))
-    few, many, average = least.mean("generated"), most.mean("generated"), " on average" * (len(study.common) > 1)
+    least, *_, most = sorted(means, key=means.__getitem__)
+    few, many, average = means[least], means[most], " on average" if len(study.common) > 1 else ""
     if many <= 1.05 * few:
         return [f"They generated about equally many nodes, {few:,.0f}{average}."]
     more = f"{many / few:,.1f} times as many" if few >= 1 else f"{many:,.0f}"
-    return [f"{least.name} generated the fewest nodes, {few:,.0f}{average}; {most.name} generated {more}."]
+    fewest = listed([name for name in means if means[name] == few], 4)
+    return [f"{fewest} generated the fewest nodes, {few:,.0f}{average}; {most} generated {more}."]
 
 
 def _pair_finding(study: Study) -> list[str]:
+    def wins(winner: str, loser: str) -> str:
+        return how_many(study.claims.of(OfRuns.FEWER_NODES, winner, loser))
+
     return [
         f"Of the {pair.both_solved:,} instances that both solved, {pair.first} generated fewer nodes than "
-        f"{pair.second} on {pair.less_effort[0]:,}, and more on {pair.less_effort[1]:,} (p = {p_text(pair.p_holm)})."
+        f"{pair.second} on {wins(pair.first, pair.second)}, and more on {wins(pair.second, pair.first)} "
+        f"(p = {p_text(pair)})."
         for pair in study.pairs
         if pair.p is not None and {pair.first, pair.second} == set(study.pair or ())
     ]
 
 
 def _cost_finding(study: Study) -> list[str]:
-    rated = {summary.name: summary.worst_ratio for summary in study.summaries if summary.worst_ratio is not None}
-    costly = sorted((name for name in rated if cheaper(1, rated[name])), key=lambda name: -rated[name])
-    best = "the optimum" if study.optima_are_known else "the best found"
-    if costly:
-        above = [f"{name} by up to {number(100 * (rated[name] - 1), 3)}%" for name in costly[:4]]
-        return [f"Some solutions cost more than {best}: {listed(above + ['and others'] * (len(costly) > 4))}."]
-    if study.optima_are_known:
-        return ["No solution costs more than the optimum."] * bool(rated)
-    return ["No solution costs more than the best found, which is not always proved optimal."] * (len(rated) > 1)
+    rated = study.claims.every(OfRuns.EXCESS)
+    exact = all(claim.exact for claim in rated)
+    if costly := sorted((claim for claim in rated if claim.value), key=lambda claim: -claim.value):
+        above = [f"{claim.about[0]} by up to {number(100 * claim.value, 3)}%" for claim in costly[:4]]
+        above += ["and others"] if len(costly) > 4 else []
+        return [f"Some solutions cost more than {'the optimum' if exact else 'the best found'}: {listed(above)}."]
+    if exact:
+        return ["No solution costs more than the optimum."] if rated else []
+    return ["No solution costs more than the best found, which is not always proved optimal."] if rated[1:] else []
 
 
 def _admissibility_findings(study: Study) -> list[str]:
@@ -90,8 +115,8 @@ def _admissibility_findings(study: Study) -> list[str]:
 
 
 def findings(study: Study) -> list[str]:
-    told = [_coverage_finding(study), *_label_advice(study), *_effort_finding(study), *_pair_finding(study)]
-    told += _cost_finding(study)
+    told = [_coverage_finding(study), *_scope_of_means(study), *_label_advice(study)]
+    told += _effort_finding(study) + _pair_finding(study) + _cost_finding(study)
     if wrong := [cell.run.id for cell in study.cells if cell.run.mismatch]:
         told.append(
             f"Mismatch: the known optimal cost is contradicted by {counted(len(wrong), 'run')}, such as run {wrong[0]}."

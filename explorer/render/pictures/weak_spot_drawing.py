@@ -12,6 +12,7 @@ from explorer.analysis.phrasing import counted
 from explorer.errors import shorten
 from explorer.formats.stored import known_map
 from explorer.problems.backdrops import MapBackdrop
+from explorer.render.findings.structures import kind_of
 from explorer.render.pictures.charts import add_legend, new_chart
 from explorer.render.pictures.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, SKY, VERMILION
 
@@ -37,7 +38,7 @@ def _on_map(found: WeakSpots, graph: StateGraph, backdrop: MapBackdrop) -> Figur
         picture[y, x] = _tint(colour, 0.45)
         if rank <= len(_COLOURS):
             way = backdrop.cells_of(spot.way_out or [spot.state])
-            label = f"{rank}. {spot.kind}: {counted(spot.expansions, 'expansion')}"
+            label = f"{rank}. {kind_of(spot)}: {counted(spot.expansions, 'expansion')}"
             axes.plot(*way.T, color=colour, linewidth=2, path_effects=halo, label=label, gid="series")
             axes.text(*way[0], str(rank), ha="center", va="center", fontweight="bold", color=INK, path_effects=halo)
     for texts, marker, label in (([backdrop.start], "o", "start"), (backdrop.goals, "*", "goal")):
@@ -53,10 +54,11 @@ def _on_map(found: WeakSpots, graph: StateGraph, backdrop: MapBackdrop) -> Figur
 def _as_bars(found: WeakSpots) -> Figure:
     spots = found.spots[:_MOST_BARS]
     title = f"Where {found.heuristic} misleads the search"
-    figure, axes = new_chart(title, "expansions that a perfect h would save", "", (7, 1.4 + 0.3 * len(spots)))
+    wasted = "that a perfect h would save" if found.complete else "off the best recorded solution"
+    figure, axes = new_chart(title, f"expansions {wasted}", "", (7, 1.4 + 0.3 * len(spots)))
     axes.barh(range(len(spots)), [spot.expansions for spot in spots], color=VERMILION)
     axes.set_yticks(
-        range(len(spots)), [f"{spot.kind} at {shorten(spot.state, 24)}" for spot in spots], parse_math=False
+        range(len(spots)), [f"{kind_of(spot)} at {shorten(spot.state, 24)}" for spot in spots], parse_math=False
     )
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.invert_yaxis()
