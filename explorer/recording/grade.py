@@ -1,16 +1,17 @@
 """Marks a student's answer: an order of expansion, or the leaves that a game search reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from explorer import progress
+from explorer.analysis.claims import Claim
 from explorer.analysis.finding import Finding, Findings
 from explorer.errors import InputError
 from explorer.formats.answers import parse_answer
-from explorer.option import flag
 from explorer.problems.python.usercode import user_code
 from explorer.recording.marking import Marker
+from explorer.recording.marking.claims import Change, Illegal, Legal
 from explorer.recording.marking.expansions import ExpansionMarker
 from explorer.recording.marking.leaves import LeafMarker
 from explorer.search.conventions import COURSES
@@ -20,7 +21,6 @@ from explorer.search.plan import Plan
 Answer = str | Sequence[Any]
 
 _VARIED = ("duplicates", "goal_test", "mark", "tree", "loop_free", "backtrack", "cutoff")
-_IN_WORDS = {"--mark expansion": "a recursive search (--mark expansion)"}
 _TIE_RULES = ("ties", "children")
 
 
@@ -65,6 +65,7 @@ class Turn(Finding):
     """What may follow the legal picks."""
     finished: bool
     """The picks are legal, and nothing can follow them."""
+    _claim: Claim | None = field(default=None, repr=False, compare=False)
 
 
 def _marker(plan: Plan, by_value: bool = True) -> Marker:
@@ -75,33 +76,41 @@ def _marker(plan: Plan, by_value: bool = True) -> Marker:
     return ExpansionMarker(plan)
 
 
-def _other_options(plan: Plan) -> Iterator[tuple[str, Plan]]:
-    """The plans that differ in one option, each with that option as it is typed."""
-    for name in filter(plan.algorithm.takes, _VARIED + _TIE_RULES * plan.settles_ties):
+def _other_options(plan: Plan) -> Iterator[Change]:
+    """The single options that would make it another search."""
+    for name in filter(plan.algorithm.takes, _VARIED + _TIE_RULES if plan.settles_ties else _VARIED):
         for value in OPTIONS[name].choices or [True]:
             other = plan.varied(**{name: value})
             if (other.discipline, other.options) != (plan.discipline, plan.options):
-                yield flag(name) if value is True else f"{flag(name)} {value}", other
+                yield Change(name, value)
 
 
-def _accepting(plans: Iterator[tuple[str, Plan]], answer: list[str]) -> list[str]:
-    return [typed for typed, plan in plans if _marker(plan).accepts(answer)]
+def _accepting(plan: Plan, changes: Iterable[Change], answer: list[str]) -> list[Change]:
+    """Advice is proved by marking the answer again under it."""
+    return [
+        change._replace(replaces=tuple(name for name in plan.overridden_by([change.name]) if name in plan.asked_for))
+        for change in changes
+        if _marker(plan.varied(**{change.name: change.value})).accepts(answer)
+    ]
+
+
+def judge_answer(plan: Plan, given: Answer) -> tuple[Legal | Illegal, list[str]]:
+    """With what could have come at an illegal step."""
+    marker, answer = _marker(plan), parse_answer(plan.instance, given)
+    with plan.instance.at_work(plan.heuristic), user_code():
+        courses = _accepting(plan, (Change("convention", name) for name in COURSES), answer)
+        if (fault := marker.fault(answer)) is None:
+            rules, ties = marker.rules_behind(answer)
+            return Legal(plan.algorithm.name, ties, rules, courses), []
+        remedies = _accepting(plan, _other_options(plan), answer) + courses
+    return Illegal(fault.index + 1, fault.reason, remedies, plan.discipline.newest_first), fault.allowed
 
 
 def grade(plan: Plan, given: Answer) -> Grade:
-    marker = _marker(plan)
-    answer = parse_answer(plan.instance, given)
-    with plan.instance.at_work(plan.heuristic), user_code():
-        fits = _accepting(((f"--convention {name}", plan.varied(convention=name)) for name in COURSES), answer)
-        if (fault := marker.fault(answer)) is None:
-            conventions, remark = marker.rules_behind(answer)
-            courses = f"It fits {', '.join(fits)}." * bool(fits)
-            reason = " ".join(filter(None, (f"This is a legal order for {plan.algorithm.name}.", remark, courses)))
-            return Grade(True, None, reason, conventions, [], fits)
-        fits = _accepting(_other_options(plan), answer) + fits
-    told = [_IN_WORDS.get(typed, typed) if plan.discipline.newest_first else typed for typed in fits]
-    hint = f" It would be legal with {' or '.join(told)}." if fits else ""
-    return Grade(False, fault.index + 1, f"Step {fault.index + 1}: {fault.reason}{hint}", [], fault.allowed, fits)
+    claim, allowed = judge_answer(plan, given)
+    if isinstance(claim, Legal):
+        return Grade(True, None, str(claim), claim.rules, [], [course.typed for course in claim.courses])
+    return Grade(False, claim.step, str(claim), [], allowed, [change.typed for change in claim.remedies])
 
 
 def grade_class(plan: Plan, answers: Sequence[tuple[str, Answer]]) -> ClassGrades:
@@ -131,6 +140,6 @@ def judge_picks(plan: Plan, picks: Answer, by_value: bool = True) -> Turn:
     answer = parse_answer(plan.instance, picks) if len(picks) else []
     with plan.instance.at_work(plan.heuristic), user_code():
         if (fault := marker.fault(answer)) is not None and fault.index < len(answer):
-            return Turn(False, fault.index + 1, fault.reason, fault.allowed, finished=False)
+            return Turn(False, fault.index + 1, str(fault.reason), fault.allowed, False, fault.reason)
         allowed = marker.allowed_after(answer)
     return Turn(True, None, "", allowed, finished=not allowed)

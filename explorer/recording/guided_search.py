@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer.costs import rank, same
 from explorer.problems.space import State
@@ -15,16 +15,23 @@ from explorer.search.structures.priorities import gives_pairs
 
 Preference = Callable[[str], Any]
 
-Place = tuple[float, float]
-"""A node's key on Open, and a tie that the algorithm itself settles, which is not the student's to break."""
-
 _MOST_RETRIES = 300
+
+
+class Place(NamedTuple):
+    """A node as it stands on Open."""
+
+    key: float
+    tie: float
+    """One that the algorithm itself settles, which is not the student's to break."""
+    g: float
+    h: float
 
 
 def front_of(places: dict[int, Place]) -> list[int]:
     """The nodes that may be taken next."""
-    least = min((key for key, _ in places.values()), default=0.0)
-    tied = {node: tie for node, (key, tie) in places.items() if same(key, least)}
+    least = min((place.key for place in places.values()), default=0.0)
+    tied = {node: rank(place.tie) for node, place in places.items() if same(place.key, least)}
     least = min(tied.values(), default=0.0)
     return [node for node, tie in tied.items() if tie == least]
 
@@ -44,7 +51,9 @@ class _Chooser:
         search = self._trial.search
         discipline, priority = search.plan.discipline, search.plan.priority
         own_tie = key if discipline.siblings_by_h else tie if priority and gives_pairs(priority) else 0.0
-        self._places[node] = discipline.precedence(search.nodes[node].depth, search.count.expanded, key), rank(own_tie)
+        row = search.nodes[node]
+        turn = discipline.precedence(row.depth, search.count.expanded, key)
+        self._places[node] = Place(float(turn), float(own_tie), float(row.g), float(row.h))
 
     improve = add
 

@@ -14,6 +14,8 @@ class Course(NamedTuple):
     usual: Mapping[str, Any]
     """Each algorithm gets those of these options that it takes."""
     by_algorithm: Mapping[str, Mapping[str, Any]]
+    layout_order: str | None = None
+    """The order of moves in a Pacman layout, where the course's code has one."""
 
     def options_for(self, algorithm: str) -> dict[str, Any]:
         return {**self.usual, **self.by_algorithm.get(algorithm, {})}
@@ -32,7 +34,9 @@ COURSES = {
         },
     ),
     "cs188": Course(
-        {"ties": "fifo", "duplicates": "skip", "mark": "expansion", "children": "last", "cutoff": "strict"}, {}
+        {"ties": "fifo", "duplicates": "skip", "mark": "expansion", "children": "last", "cutoff": "strict"},
+        {},
+        layout_order="N,S,E,W",
     ),
     "mit": Course(
         {"ties": "lexicographic", "duplicates": "skip", "children": "first", "backtrack": True, "cutoff": "equal"},

@@ -1,6 +1,6 @@
 """A checked request: this problem, this algorithm, this heuristic, these options."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from explorer.errors import InputError, unknown
 from explorer.option import flag
 from explorer.problems.games.game import Arrangement, GameInstance
+from explorer.problems.grids.grid import Grid
 from explorer.problems.instance import Heuristic, HeuristicChoice, Instance
 from explorer.problems.python.usercode import UserFunction
 from explorer.search.algorithms import ALGORITHMS, Algorithm, find_algorithm
@@ -27,6 +28,9 @@ class Plan:
     """In a search from both ends: the space reversed, with an estimate of the way back to the start."""
     settles_ties: bool = False
     """A rule for ties and siblings was asked for, so that `grade` leaves a student no choice."""
+    asked_for: frozenset[str] = frozenset()
+    """The options that were given by name. They would override those of a course."""
+    heuristic_choice: HeuristicChoice = "zero"
 
     @cached_property
     def discipline(self) -> Discipline:
@@ -48,17 +52,25 @@ class Plan:
             min_first=isinstance(self.instance, GameInstance) and self.instance.min_first,
         )
 
+    def overridden_by(self, changed: Collection[str]) -> list[str]:
+        """The other options that `varied` sets aside."""
+        names: tuple[str, ...] = ON_REPEATS if set(changed) & set(ON_REPEATS) else ()
+        if "convention" in changed:
+            names = (*CONVENTIONS, *ON_REPEATS, *self.algorithm.switches)
+        return [name for name in dict.fromkeys(names) if name not in changed and self.algorithm.takes(name)]
+
     def varied(self, **changes: Any) -> "Plan":
         """The same request under other conventions."""
-        algorithm = find_algorithm(self.algorithm.name)
-        given = {name: getattr(self.options, name) for name in algorithm.all_options}
-        overridden: tuple[str, ...] = ON_REPEATS if changes.keys() & ON_REPEATS else ()
-        if "convention" in changes:
-            overridden = (*CONVENTIONS, *ON_REPEATS, *algorithm.switches)
-        given = {name: value for name, value in given.items() if name not in overridden} | changes
+        algorithm, overridden = find_algorithm(self.algorithm.name), self.overridden_by(changes)
+        given = {
+            name: getattr(self.options, name) for name in algorithm.all_options if name not in overridden
+        } | changes
         options = resolve_options(algorithm, given)
         settles_ties = self.settles_ties or _settles_ties(algorithm, changes)
-        return replace(self, algorithm=_switched(algorithm, options), options=options, settles_ties=settles_ties)
+        plan = replace(self, algorithm=_switched(algorithm, options), options=options, settles_ties=settles_ties)
+        if (instance := _as_in_course(self.instance, changes.get("convention"))) is self.instance:
+            return plan
+        return replace(plan, instance=instance, heuristic=instance.fit(self.heuristic_choice))
 
     @property
     def priority(self) -> Callable[[float, float], Any] | None:
@@ -104,6 +116,13 @@ def _with_convention(algorithm: Algorithm, given: Mapping[str, Any]) -> dict[str
     course = COURSES[OPTIONS["convention"].checked(given["convention"])].options_for(algorithm.name)
     overridden = ON_REPEATS if any(own.get(name) and algorithm.takes(name) for name in ON_REPEATS) else ()
     return {name: value for name, value in course.items() if algorithm.takes(name) and name not in overridden} | own
+
+
+def _as_in_course(instance: Instance, convention: str | None) -> Instance:
+    """A course may have its own order of moves for the mazes of its projects."""
+    if convention is None or not (isinstance(instance, Grid) and instance.name.lower().endswith(".lay")):
+        return instance
+    return instance.with_usual_order(COURSES[OPTIONS["convention"].checked(convention)].layout_order)
 
 
 def _drop_idle(algorithm: Algorithm, values: dict[str, Any]) -> None:
@@ -181,6 +200,7 @@ def make_plan(
         )
         raise InputError(f"{chosen.name} cannot search {instance.name}; use {use}")
     resolved = resolve_options(chosen, options)
+    instance = _as_in_course(instance, options.get("convention"))
     unbounded = all(options.get(name) is None for name in ("depth", "max_generated", "max_seconds"))
     if unbounded and resolved.record != "summary" and "depth" in chosen.options:
         resolved = replace(resolved, depth=instance.default_depth)
@@ -194,7 +214,8 @@ def make_plan(
         heuristic = usual if chosen.informed else "zero"
     fitted = instance.fit(heuristic)
     if not chosen.discipline.two_sided:
-        return Plan(instance, _switched(chosen, resolved), fitted, resolved, None, _settles_ties(chosen, options))
+        asked_for, settles_ties = frozenset(filter(options.get, options)), _settles_ties(chosen, options)
+        return Plan(instance, _switched(chosen, resolved), fitted, resolved, None, settles_ties, asked_for, heuristic)
     if not chosen.discipline.uses_h:
         fitted = instance.fit("zero")
     return Plan(instance, chosen, fitted, resolved, instance.heuristic_back(fitted))

@@ -1,21 +1,21 @@
 """Where two runs first part, and why."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from explorer.analysis.explain import diff_claims as said
 from explorer.analysis.explain.lasting_differences import lasting_differences
 from explorer.analysis.finding import Finding
-from explorer.analysis.phrasing import chained, listed, number
 from explorer.analysis.state_lookup import state_key, state_keys
 from explorer.costs import all_cheaper, priority, same
 from explorer.errors import InputError
 from explorer.store.records import read_path
 from explorer.store.traces.reader import PAGE_ROWS, TraceReader
-from explorer.trace import DUPLICATE, IMPROVED, OUTCOMES, PRUNED, REOPENED, STOPPED, Status
+from explorer.trace import BACKWARD, DUPLICATE, IMPROVED, OUTCOMES, PRUNED, REOPENED, STOPPED, Status
 
 CAUSES = {
     "tie": "a tie broken differently",
@@ -31,6 +31,7 @@ CAUSES = {
     "start": "a different start",
     "goal": "a different goal",
     "stopped": "one run being stopped",
+    "unfinished": "a run that has not ended",
     "path": "the path that was returned",
 }
 _MAY_BE_HARMLESS = ("tie", "successor-order", "successors")
@@ -53,12 +54,14 @@ class Difference(Finding):
     """The first step at which they expand different states. It may be later than `step`, or never."""
     same_problem: bool
     result_changed: bool
-    """The status, cost or value is not the same."""
+    """The status, cost or value is not the same. A run that has not ended has no result to change."""
     path_changed: bool
     harmless_step: int | None = None
     """Where they first differ, if that is only in a tie or in the order or logging of successors."""
     event: int | None = None
     """Of two games, whose replays count events and not steps: the first that has another position or value."""
+    _claim: said.Evidence | str | None = field(default=None, repr=False, compare=False)
+    """What the evidence was printed from."""
 
     def __bool__(self) -> bool:
         return self.identical
@@ -68,7 +71,8 @@ class _Parting(NamedTuple):
     step: int
     cause: str
     state: str | None
-    evidence: str
+    evidence: said.Evidence | str
+    """Text if it is a finding of `check`."""
 
 
 class _Edge(NamedTuple):
@@ -84,9 +88,11 @@ class _Side:
     """One run's rows, with each state as a number that means the same in the other run."""
 
     def __init__(self, reader: TraceReader) -> None:
-        self.reader, self.run, self.name = reader, reader.record, f"run {reader.record.id}"
+        self.reader, self.run, self.discipline = reader, reader.record, reader.record.discipline
         self.path = read_path(reader.store, self.run.id)[0]
         self.keys, (self.h,) = state_keys(reader), reader.columns("nodes", "h")
+        if self.discipline.two_sided:  # a state is another node on each side
+            self.keys = self.keys ^ (reader.columns("nodes", "direction")[0] == BACKWARD)
         self.expanded, self.g, f = reader.columns("expansions", "node", "g", "f")
         self.f = np.where(np.isnan(f), self.g + np.nan_to_num(self.h[self.expanded]), f)
         if self.run.is_game:
@@ -107,7 +113,17 @@ class _Side:
         """Equal for two runs that choose their next node alike, ties aside."""
         run, rule = self.run, self.run.discipline
         keyed = {name: value for name, value in run.options.items() if name.startswith(("priority", "factor"))}
-        return rule.order, rule.g_weight, rule.h_weight, (run.algorithm, keyed) if rule.recorded else None
+        level = rule.downhill, run.options.get("width")
+        return rule.order, rule.g_weight, rule.h_weight, level, (run.algorithm, keyed) if rule.recorded else None
+
+    @property
+    def repeats(self) -> tuple[bool, ...]:
+        """Equal for two runs that make a node of the same paths."""
+        return self.discipline.tree, self.discipline.loops, self.discipline.marks_late
+
+    @property
+    def cause_of_stop(self) -> str | None:
+        return "unfinished" if self.run.status == Status.RUNNING else "stopped" if self.run.status in STOPPED else None
 
     @property
     def omits_duplicates(self) -> bool:
@@ -119,6 +135,23 @@ class _Side:
 
     def state_at(self, step: int) -> str:
         return self.reader.states([self.expanded[step - 1]])[0]
+
+    def expansion(self, step: int) -> said.Expansion:
+        rule, index = self.discipline, step - 1
+        f = None if rule.by_arrival or rule.bound_on == "depth" or self.run.is_game else self.f.item(index)
+        backward = rule.two_sided and self.reader.pick("expansions", [step], "direction")[0][0] == "backward"
+        return said.Expansion(self.state_at(step), self.g.item(index), f, backward)
+
+    def knows_as_goal(self, state: str) -> bool:
+        nodes = [node for node, _ in self.reader.nodes_of([state])]
+        return not nodes or bool(self.reader.pick("nodes", nodes[:1], "is_goal")[0][0])
+
+    def turn(self, state: str, step: int) -> tuple[float, float] | None:
+        """Equal for the states that a queue or a stack may take in either order, just before a step."""
+        if (edge := self.latest(state, step)) is None:
+            return None
+        depth = self.reader.pick("expansions", [edge.step], "depth")[0][0] + 1
+        return self.discipline.precedence(depth, edge.step, 0.0), edge.h if self.discipline.siblings_by_h else 0.0
 
     def edge(self, index: int) -> _Edge | None:
         if index >= len(self.edges["step"]):
@@ -133,6 +166,11 @@ class _Side:
 
     def family(self, step: int) -> Any:
         return self.edges["dst"][self.edges["step"] == step]
+
+    def offers(self, step: int) -> list[tuple[int, float]]:
+        """A step's successors with their g, in an order that is the same for any run."""
+        made = self.edges["step"] == step
+        return sorted(zip(self.keys[self.edges["dst"][made]].tolist(), self.edges["g"][made].tolist(), strict=True))
 
     def latest(self, state: str, step: int) -> _Edge | None:
         """The last edge before a step that put a state on Open."""
@@ -159,7 +197,7 @@ def _first(differs: Callable[[slice], Any], *lengths: int) -> int | None:
 
 class _Comparison:
     def __init__(self, a: _Side, b: _Side) -> None:
-        self.a, self.b = a, b
+        self.a, self.b, self.runs = a, b, (a.run.id, b.run.id)
         if a.omits_duplicates or b.omits_duplicates:
             a.drop_duplicates()
             b.drop_duplicates()
@@ -178,68 +216,96 @@ class _Comparison:
         x, y = np.asarray(x), np.asarray(y)
         return all_cheaper(x + self.rounding, y) | all_cheaper(y + self.rounding, x)
 
-    def figures(self, x: float, y: float) -> str:
-        return f"{number(x, 10)} in {self.a.name} and {number(y, 10)} in {self.b.name}"
+    def _goal_cause(self, ended: _Side, other: _Side, step: int, mid_step: bool) -> str:
+        """Why one run takes its goal where the other goes on."""
+        goal, rule = ended.path[-1], other.discipline
+        if rule.exhaustive:
+            return "algorithm"
+        if not (self.foreign or other.knows_as_goal(goal)):
+            return "goal"
+        if mid_step or ended.run.options.get("goal_test") == "generation":
+            return "early-goal-test"
+        if other.state_at(step) == goal and not other.expansion(step).backward:
+            return "algorithm" if self.same_problem or not self.foreign else "goal"
+        if not self.same_rule:
+            return "algorithm"
+        if rule.lazy and not self.foreign:
+            return "bound"
+        if rule.by_arrival:
+            is_tie = other.turn(goal, step) == other.turn(other.state_at(step), step)
+        else:
+            edge = ended.latest(goal, step)
+            f = edge and priority(rule.g_weight, rule.h_weight, edge.g, np.nan_to_num(edge.h))
+            is_tie = rule.recorded or (edge is not None and not self.unequal(f, other.f[step - 1]))
+        return "tie" if is_tie else "early-goal-test" if self.foreign else "algorithm"
 
     def _ending(self, ended: _Side, other: _Side, step: int, mid_step: bool) -> _Parting:
-        goes_on = f"{other.name} goes on" + ("" if mid_step else f" to expand {other.state_at(step)}")
-        if ended.run.status in STOPPED or not ended.path or ended.run.is_game:
-            cause = "stopped" if ended.run.status in STOPPED else "bound" if self.other_depth else "algorithm"
-            return _Parting(step, cause, None, f"{ended.name} ends ({ended.run.status}), while {goes_on}.")
-        goal, cause = ended.path[-1], "early-goal-test"
-        if not mid_step and ended.run.options.get("goal_test") != "generation":
-            edge, rule = ended.latest(goal, step), other.run.discipline
-            f = edge and priority(rule.g_weight, rule.h_weight, edge.g, np.nan_to_num(edge.h))
-            if other.state_at(step) == goal or not (self.foreign or self.same_problem):
-                cause = "algorithm" if self.same_problem or other.run.discipline.exhaustive else "goal"
-            elif not self.same_rule:
-                cause = "algorithm"
-            elif rule.recorded or (edge and not self.unequal(f, other.f[step - 1])):
-                cause = "tie"
-        when = " as soon as it is generated" * (cause == "early-goal-test")
-        return _Parting(step, cause, goal, f"{ended.name} takes the goal {goal}{when}, while {goes_on}.")
+        goal, next_state = None, None if mid_step else other.state_at(step)
+        if ended.cause_of_stop or not ended.path or ended.run.is_game or ended.discipline.two_sided:
+            cause = ended.cause_of_stop or ("bound" if self.other_depth else "algorithm")
+        else:
+            goal, cause = ended.path[-1], self._goal_cause(ended, other, step, mid_step)
+        runs = ended.run.id, other.run.id
+        evidence = said.OneEnds(runs, ended.run.status, goal, cause == "early-goal-test", next_state)
+        return _Parting(step, cause, goal, evidence)
+
+    def _is_tie(self, step: int) -> bool:
+        a, b = self.a, self.b
+        if a.discipline.by_arrival and b.discipline.by_arrival:
+            return a.turn(a.state_at(step), step) == a.turn(b.state_at(step), step)
+        return not self.unequal(a.f[step - 1], b.f[step - 1])
 
     def _choice(self, index: int) -> _Parting:
         a, b, step = self.a, self.b, index + 1
         if index == min(len(a.expanded), len(b.expanded)):
             return self._ending(*((a, b) if index == len(a.expanded) else (b, a)), step, mid_step=False)
-        evidence = "; ".join(f"{s.name} expands {s.state_at(step)} (f = {number(s.f[index], 10)})" for s in (a, b))
         cause, better = "algorithm", a if a.f[index] < b.f[index] else b
         if a.run.is_game:
             cause = "bound" if self.other_depth else "algorithm"
-        elif self.same_rule and a.run.discipline.lazy and b.run.discipline.lazy:
-            cause = "bound"
-        elif self.same_rule and not self.unequal(a.f[index], b.f[index]):
+        elif self.same_rule and a.discipline.lazy and b.discipline.lazy:
+            cause = "bound" if a.repeats == b.repeats else "algorithm"
+        elif self.same_rule and self._is_tie(step):
             cause = "tie"
-        elif self.same_rule and (edge := better.latest(better.state_at(step), step)) and edge.outcome == REOPENED:
+        elif self.foreign and (edge := better.latest(better.state_at(step), step)) and edge.outcome == REOPENED:
             cause = "missed-reopening"
-        return _Parting(step, cause, a.state_at(step), f"{evidence}.")
+        return _Parting(
+            step, cause, a.state_at(step), said.Expansions(self.runs, (a.expansion(step), b.expansion(step)))
+        )
+
+    def _fate_cause(self, x: _Edge, y: _Edge) -> str:
+        a, b, outcomes = self.a, self.b, {x.outcome, y.outcome}
+        if a.repeats != b.repeats or a.run.is_game:
+            return "algorithm"
+        if PRUNED in outcomes:
+            return "bound" if self.foreign or (a.discipline.lazy and b.discipline.lazy) else "algorithm"
+        returns_to_a_beam = any(e.outcome == REOPENED and s.discipline.by_level for s, e in ((a, x), (b, y)))
+        if DUPLICATE not in outcomes or not outcomes & {IMPROVED, REOPENED} or returns_to_a_beam:
+            return "algorithm"
+        if self.rounding and (known := a.latest(x.state, x.step)) and not self.unequal(known.g, x.g):
+            return "tie"  # cheaper only by a rounding error
+        return "missed-reopening" if REOPENED in outcomes else "missed-update"
 
     def _same_child(self, x: _Edge, y: _Edge, step: int) -> _Parting:
-        a, b = self.a, self.b
-        lead = f"Expanding {a.state_at(x.step)}, both generate {x.state}, but"
+        lead = self.runs, self.a.state_at(x.step), x.state
         if self.unequal(x.g, y.g):
-            return _Parting(step, "cost", x.state, f"{lead} its g is {self.figures(x.g, y.g)}.")
+            cause = "successor-order" if self.a.offers(x.step) == self.b.offers(x.step) else "cost"  # parallel moves
+            return _Parting(step, cause, x.state, said.ChildFigure(*lead, "g", (x.g, y.g)))
         if self.h_matters and self.unequal(x.h, y.h):
-            return _Parting(step, "heuristic", x.state, f"{lead} its h is {self.figures(x.h, y.h)}.")
-        unlike = a.run.discipline.tree != b.run.discipline.tree or a.run.is_game
-        cause = "bound" if PRUNED in (x.outcome, y.outcome) and not unlike else "algorithm"
-        if DUPLICATE in (x.outcome, y.outcome) and not unlike:
-            cause = "missed-reopening" if REOPENED in (x.outcome, y.outcome) else "missed-update"
-            if self.rounding and (known := a.latest(x.state, x.step)) and not self.unequal(known.g, x.g):
-                cause = "tie"  # cheaper only by a rounding error
-        fates = f'"{OUTCOMES[x.outcome]}" in {a.name} and "{OUTCOMES[y.outcome]}" in {b.name}'
-        return _Parting(step, cause, x.state, f"{lead} at g = {number(x.g, 10)} it is {fates}.")
+            return _Parting(step, "heuristic", x.state, said.ChildFigure(*lead, "h", (x.h, y.h)))
+        evidence = said.ChildFate(*lead, x.g, (OUTCOMES[x.outcome], OUTCOMES[y.outcome]))
+        return _Parting(step, self._fate_cause(x, y), x.state, evidence)
 
     def _family_cause(self, ours: list[int], theirs: list[int], siblings: bool) -> str:
-        """A depth-first search may not make all of a node's children, so order alone can change which it makes."""
-        a, b = self.a.run, self.b.run
-        lazy = self.same_problem and any(run.discipline.lazy for run in (a, b))
-        if a.options.get("symmetry") != b.options.get("symmetry"):
+        """A search may not make all of a node's children, so order alone can change which it makes."""
+        a, b = self.a, self.b
+        if a.run.options.get("symmetry") != b.run.options.get("symmetry"):
             return "successors"
-        if ours != theirs and (sorted(ours) == sorted(theirs) or (lazy and siblings and self.same_rule)):
+        lazy = a.discipline.lazy or b.discipline.lazy
+        same_moves = self.same_problem and (lazy or not self.foreign)
+        makes_the_same = not lazy or (self.same_rule and a.repeats == b.repeats)
+        if ours != theirs and (sorted(ours) == sorted(theirs) or (same_moves and siblings and makes_the_same)):
             return "successor-order"
-        return "bound" if self.other_depth else "algorithm" if lazy or ours == theirs else "successors"
+        return "bound" if self.other_depth else "algorithm" if same_moves or ours == theirs else "successors"
 
     def _children(self, index: int, step: int) -> _Parting:
         a, b = self.a, self.b
@@ -251,23 +317,26 @@ class _Comparison:
                 return self._ending(ended, other, step, mid_step=True)
         at = max(edge.step for edge in (x, y) if edge and edge.step <= step)
         ours, theirs, parent = a.keys[a.family(at)].tolist(), b.keys[b.family(at)].tolist(), a.state_at(at)
-        for side, edge, others in ((a, x, theirs), (b, y, ours)):
-            if (
-                edge
-                and edge.step == at
-                and edge.key not in others
-                and edge.outcome in (IMPROVED, REOPENED)
-                and not a.run.is_game
-            ):
-                taken = f"only {side.name} takes the cheaper path to {edge.state} (g = {number(edge.g, 10)})"
+        for side, other, edge, others in ((a, b, x, theirs), (b, a, y, ours)):
+            revises = edge and edge.step == at and edge.outcome in (IMPROVED, REOPENED) and not a.run.is_game
+            if edge and revises and edge.key not in others and other.run.is_imported:  # which may not log what it drops
                 cause = "missed-reopening" if edge.outcome == REOPENED else "missed-update"
-                return _Parting(step, cause, edge.state, f"Expanding {parent}, {taken}.")
+                evidence = said.OnlyOneRevises((side.run.id, other.run.id), parent, edge.state, edge.g)
+                return _Parting(step, cause, edge.state, evidence)
         cause = self._family_cause(ours, theirs, siblings=bool(x and y and x.step == y.step))
         if ours == theirs:
-            nexts = [f"{s.name} {f'generates {e.state}' if e else 'ends'}" for s, e in ((a, x), (b, y))]
-            return _Parting(step, cause, parent, f"Next, {'; '.join(nexts)}.")
-        lists = [f"{s.name} generates {listed(s.reader.states(s.family(at)), 8) or 'nothing'}" for s in (a, b)]
-        return _Parting(step, cause, parent, f"From {parent}, {'; '.join(lists)}.")
+            return _Parting(
+                step, cause, parent, said.NextChildren(self.runs, tuple(e.state if e else None for e in (x, y)))
+            )
+        children = tuple(side.reader.states(side.family(at)) for side in (a, b))
+        return _Parting(step, cause, parent, said.Families(self.runs, parent, children))
+
+    def _first_other_node(self) -> int | None:
+        """Two tree searches of ours number their paths alike until they part, and may take two paths to one state."""
+        a, b = self.a, self.b
+        if self.foreign or not all(side.discipline.tree and not side.discipline.lazy for side in (a, b)):
+            return self.order_index
+        return _first(lambda some: a.expanded[some] != b.expanded[some], len(a.expanded), len(b.expanded))
 
     def _edges_differ(self, some: slice) -> Any:
         a, b = self.a, self.b
@@ -277,25 +346,47 @@ class _Comparison:
 
     def parting(self) -> _Parting | None:
         a, b = self.a, self.b
-        if not (len(a.keys) and len(b.keys)):
-            return None if len(a.keys) == len(b.keys) else _Parting(0, "stopped", None, "One run recorded nothing.")
+        for empty, other in ((a, b), (b, a)):
+            if not len(empty.keys) and (len(other.keys) or empty.run.status == Status.RUNNING):
+                evidence = said.OneIsEmpty((empty.run.id, other.run.id), empty.run.status)
+                return _Parting(0, empty.cause_of_stop or "stopped", None, evidence)
+        if not len(a.keys):
+            return None
         start, other_start = a.reader.states([0])[0], b.reader.states([0])[0]
         if a.keys[0] != b.keys[0]:
-            return _Parting(1, "start", start, f"{a.name} starts from {start}, and {b.name} from {other_start}.")
+            return _Parting(1, "start", start, said.Starts(self.runs, (start, other_start)))
         if self.h_matters and self.unequal(a.h[0], b.h[0]):
-            return _Parting(1, "heuristic", start, f"The h of the start, {start}, is {self.figures(a.h[0], b.h[0])}.")
+            return _Parting(1, "heuristic", start, said.StartH(self.runs, start, (a.h.item(0), b.h.item(0))))
 
-        index, before = _first(self._edges_differ, len(a.edges["step"]), len(b.edges["step"])), self.order_index
+        index, before = _first(self._edges_differ, len(a.edges["step"]), len(b.edges["step"])), self._first_other_node()
         step = None if index is None else min(a.time(index), b.time(index))
         wrong = _first(lambda some: self.unequal(a.g[some], b.g[some]), len(a.expanded) if before is None else before)
         if wrong is not None and (step is None or wrong < step):
+            if not self.foreign:  # our g is its path's cost, so they took two paths
+                return self._choice(wrong)
             state = a.state_at(wrong + 1)
             return _Parting(
-                wrong + 1, "cost", state, f"Both expand {state}, but its g is {self.figures(a.g[wrong], b.g[wrong])}."
+                wrong + 1, "cost", state, said.ExpandedG(self.runs, state, (a.g.item(wrong), b.g.item(wrong)))
             )
         if index is not None and step is not None and (before is None or step <= before):
             return self._children(index, step)
         return None if before is None else self._choice(before)
+
+    def at_the_end(self, changed: bool) -> _Parting | None:
+        """Of two runs that take the same steps."""
+        a, b, step = self.a, self.b, len(self.a.expanded) + 1
+        stops = a.cause_of_stop, b.cause_of_stop
+        if "unfinished" in stops:
+            return _Parting(step, "unfinished", None, said.SameSteps(self.runs, None, so_far=True))
+        if not changed and a.path == b.path:
+            return None
+        if not changed and self.foreign:
+            return _Parting(step, "path", None, said.SameSteps(self.runs, (a.path, b.path)))
+        same_goals = self.same_problem or (
+            not self.foreign and all(other.knows_as_goal(one.path[-1]) for one, other in ((a, b), (b, a)) if one.path)
+        )
+        cause = "stopped" if any(stops) else "algorithm" if same_goals else "goal"
+        return _Parting(step, cause, None, said.SameSteps(self.runs, None))
 
     def lasting(self, first: _Parting) -> _Parting | None:
         """Other code has its own order of successors and ties, so a parting by those is not the end of the matter."""
@@ -334,22 +425,14 @@ def diff(first: TraceReader, second: TraceReader) -> Difference:
     parting = comparison.parting()
     answers = [run.value if run.is_game else run.cost for run in (a.run, b.run)]
     equal = answers[0] == answers[1] or (None not in answers and (same(*answers) or not comparison.unequal(*answers)))  # type: ignore[arg-type]
-    changed = (a.run.status != b.run.status and _status(a) != _status(b)) or not equal
+    have_ended = Status.RUNNING not in (a.run.status, b.run.status)
+    changed = have_ended and ((a.run.status != b.run.status and _status(a) != _status(b)) or not equal)
     harmless_step = None
     if parting and (lasting := comparison.lasting(parting)):
         harmless_step, parting = parting.step, lasting
-    if parting is None and not changed and a.path != b.path and comparison.foreign:
-        paths = (f"{side.name} returns {chained(side.path, 8)}" for side in (a, b))
-        parting = _Parting(len(a.expanded) + 1, "path", None, f"They take the same steps, but {' and '.join(paths)}.")
-    if parting is None and (changed or a.path != b.path):
-        stopped = a.run.status in STOPPED or b.run.status in STOPPED
-        parting = _Parting(
-            len(a.expanded) + 1,
-            "stopped" if stopped else "algorithm" if comparison.same_problem else "goal",
-            None,
-            "They take the same steps, and end differently.",
-        )
-    step, cause, state, evidence = parting or (None, None, None, None)
+    parting = parting or comparison.at_the_end(changed)
+    step, cause, state, claim = parting or (None, None, None, None)
+    evidence = None if claim is None else str(claim)
     return Difference(
         runs=(a.run.id, b.run.id),
         identical=parting is None,
@@ -360,7 +443,8 @@ def diff(first: TraceReader, second: TraceReader) -> Difference:
         order_step=None if comparison.order_index is None else comparison.order_index + 1,
         same_problem=comparison.same_problem,
         result_changed=changed,
-        path_changed=a.path != b.path,
+        path_changed=have_ended and a.path != b.path,
         harmless_step=harmless_step,
         event=_first_other_event(a, b) if a.run.is_game else None,
+        _claim=claim,
     )

@@ -1,16 +1,22 @@
 """What became of one state in a run, and the reason."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
+from math import isnan
 from typing import Any
 
 import numpy as np
 
+from explorer.analysis.claims import Claim
+from explorer.analysis.explain import why_claims as said
+from explorer.analysis.explain.why_claims import Remark, Settled
 from explorer.analysis.finding import Finding
-from explorer.analysis.phrasing import counted, listed, number, separator
 from explorer.analysis.replay.frames import Listed, listed_nodes
 from explorer.analysis.replay.timeline import Timeline
 from explorer.analysis.state_lookup import find_state, is_replay_name
-from explorer.costs import cheaper, same
+from explorer.costs import cheaper, rank
 from explorer.errors import InputError
 from explorer.formats.registry import domain_of
 from explorer.formats.stored import known_instance
@@ -19,13 +25,13 @@ from explorer.problems.space import successors
 from explorer.problems.state_names import text_of
 from explorer.store.records import read_path
 from explorer.store.traces.reader import TraceReader
-from explorer.trace import STOPPED, Discipline
+from explorer.trace import Discipline, Status
 
 EVENTS_TOLD = 12
 _AHEAD_SHOWN = 5
-_H_RULES = ("low-h", "high-h")
-_TIME_RULES = (*_H_RULES, "fifo", "lifo")
-"""The tie rules that end with the time at which a node went on Open."""
+_ONTO_OPEN = ("start", "new", "improved", "reopened")
+
+Sentence = Claim | StrEnum
 
 
 @dataclass(frozen=True)
@@ -51,14 +57,17 @@ class Why(Finding):
     ahead: list[Listed] = field(default_factory=list)
     """The first few that stood before it on Open when it was first put there."""
     ahead_count: int = 0
+    _claims: Sequence[Sentence] = field(default=(), repr=False, compare=False)
+    """What the explanation was printed from."""
 
 
 def happenings(reader: TraceReader, nodes: list[int]) -> list[Happening]:
     edges = reader.edges_into(nodes, "step", "outcome", "dst", "src", "g")
     parents = reader.states(row[3] for row in edges[: 50 * EVENTS_TOLD])
     made = {row[2] for row in edges if row[1] in ("new", "pruned")}
-    found = [Happening(0, "start", node, g=0.0) for node in nodes if node not in made][:1]
     expansions = reader.expansions_of(nodes, "step", "node", "g")
+    first_g = {node: g for _, node, g in reversed(expansions)}  # other code may begin with any g
+    found = [Happening(0, "start", node, g=first_g.get(node, 0.0)) for node in nodes if node not in made][:1]
     found += [Happening(step, "expanded", node, g=g) for step, node, g in expansions]
     found += [
         Happening(row[0], row[1], row[2], parents[i] if i < len(parents) else None, row[4])
@@ -68,145 +77,135 @@ def happenings(reader: TraceReader, nodes: list[int]) -> list[Happening]:
     return sorted(found, key=lambda event: event.step)
 
 
-def _standing(item: Listed) -> str:
-    return f"f = {number(item.f)}" if item.priority is None else f"priority {number(item.priority)}"
+def _key(item: Listed) -> float:
+    return item.f if item.priority is None else item.priority
 
 
-def _turn_without_figures(rule: Discipline) -> str:
+def _turn_without_figures(rule: Discipline) -> Remark:
     """Why a node's turn comes, where Open is not sorted by one key."""
     if rule.siblings_by_h or rule.first_child:
-        return f"it {'had the least h' if rule.siblings_by_h else 'was the first'} of the newest siblings on Open"
+        return Remark.LOWEST_SIBLING if rule.siblings_by_h else Remark.FIRST_SIBLING
     if rule.by_arrival:
-        return f"it was the {'newest' if rule.newest_first else 'oldest'} on Open"
-    return "it was within the bound" if rule.lazy else "its h was among the least of its level"
+        return Remark.NEWEST if rule.newest_first else Remark.OLDEST
+    return Remark.WITHIN_BOUND if rule.lazy else Remark.KEPT_IN_LEVEL
 
 
 class _Story:
-    def __init__(self, timeline: Timeline, state: str, nodes: list[int]) -> None:
-        self.timeline, self.run, self.state, self.nodes = timeline, timeline.run, state, nodes
-        self.h = float(np.nan_to_num(timeline.h(np.array(nodes[:1]))[0], posinf=np.inf))
-        self.best: dict[int, float] = {}
+    """Makes the claims about one state's events, which it must be given in their order."""
 
-    def f(self, g: float) -> float:
-        return float(self.timeline.f(np.array([g]), np.array([self.h]))[0])
+    def __init__(self, timeline: Timeline, state: str) -> None:
+        self.timeline, self.run, self.rule, self.state = timeline, timeline.run, timeline.discipline, state
+        self._kept_g: dict[int, float] = {}
 
-    def figures(self, g: float) -> str:
-        blind = self.run.heuristic == "zero"
-        return f"g = {number(g)}" if blind else f"g = {number(g)}, h = {number(self.h)}, f = {number(self.f(g))}"
+    def _h(self, node: int) -> float:
+        """By node, since each side of a search from both ends has its own. NaN if other code gave none."""
+        return float(self.timeline.h(np.array([node]))[0])
 
-    def ahead(self, step: int, node: int) -> tuple[list[Listed], int] | None:
-        """None if the node is not on Open after this step."""
+    def _f(self, event: Happening) -> float:
+        return float(self.timeline.f(np.array([event.g]), np.array([self._h(event.node)]))[0])
+
+    def _costs(self, event: Happening) -> said.Costs:
+        g, h = float(event.g or 0), self._h(event.node)
+        return said.Costs(g) if self.run.heuristic == "zero" or isnan(h) else said.Costs(g, h, self._f(event))
+
+    def before(self, step: int, nodes: list[int]) -> tuple[int, list[Listed], int] | None:
+        """The first of these nodes on Open after a step, the first few that stand before it, and how many do."""
         timeline, moment = self.timeline, self.timeline.at(step)
         queue = timeline.node[timeline.in_order(moment)]
-        if not (place := np.flatnonzero(queue == node)).size:
+        if not (places := np.flatnonzero(np.isin(queue, nodes))).size:
             return None
-        return listed_nodes(timeline, moment.step, queue[: min(place[0], _AHEAD_SHOWN)]), int(place[0])
+        place = int(places[0])
+        return int(queue[place]), listed_nodes(timeline, moment.step, queue[: min(place, _AHEAD_SHOWN)]), place
 
-    def told_ahead(self, step: int, node: int) -> str:
-        if (ahead := self.ahead(step, node)) is None:
-            return ""
-        rule = self.run.discipline
-        by_figure = not (rule.by_arrival or rule.lazy)
-        names = [f"{item.state} ({_standing(item)})" if by_figure else item.state for item in ahead[0]]
-        told = separator([item.state for item in ahead[0]]).join(names + ["…"] * (ahead[1] > len(names)))
-        return f" {counted(ahead[1], 'node')} stood ahead of it on Open: {told}." if names else " It was first on Open."
+    def _ahead(self, first: list[Listed], count: int) -> said.Ahead:
+        by_key = not (self.rule.by_arrival or self.rule.lazy)
+        waiting = tuple(said.Waiting(item.state, _key(item) if by_key else None) for item in first)
+        return said.Ahead(count, waiting, self.rule.recorded)
 
-    def _tie_won(self, node: int, step: int, rival: Listed) -> str:
-        """What settled a tie on f. A rule about h settles nothing where h is equal too."""
-        rule, tied = self.run.discipline, f"it tied with {rival.state}"
-        (own,) = listed_nodes(self.timeline, step, np.array([node]))
+    def _names_differ(self, own: Listed, rival: Listed, step: int) -> bool:
+        if self.rule.ties == "alphabetical":
+            return own.state != rival.state
+        entries = self.timeline.entry_at(np.array([own.node, rival.node]), step).tolist()
+        ours, theirs = (self.timeline.reader.states(self.timeline.path(entry)) for entry in entries)
+        return ours != theirs
+
+    def _tie_breaker(self, own: Listed, rival: Listed, step: int) -> Settled:
+        """A rule settles nothing where what it goes by is equal too. Then time does."""
+        if self.run.is_imported or rank(own.f) != rank(rival.f):
+            return Settled.UNKNOWN
         if own.direction != rival.direction:
-            return f"{tied}, and the forward side goes first"
-        if rule.ties not in _TIME_RULES:
-            return f"{tied}, and the tie rule {rule.ties} chose it"
-        if rule.ties in _H_RULES and own.h != rival.h:
-            return f"{tied}, whose h is {number(rival.h)}, and the tie rule {rule.ties} chose it"
-        also_h = " on both f and h" * (rule.ties in _H_RULES and self.run.heuristic != "zero")
-        return f"{tied}{also_h}, and was the {'newer' if rule.ties == 'lifo' else 'older'} on Open"
+            return Settled.FORWARD
+        if self.rule.by_name and self._names_differ(own, rival, step):
+            return Settled.BY_RULE
+        h_sign, time_sign = self.rule.tie_signs
+        if h_sign and self.run.heuristic != "zero":
+            return Settled.BY_H if rank(own.h) != rank(rival.h) else Settled.OLDER_AT_EQUAL_H
+        return Settled.OLDER if time_sign > 0 else Settled.NEWER
 
-    def _chosen(self, event: Happening) -> str:
-        rule, timeline = self.run.discipline, self.timeline
-        if self.run.is_imported and timeline.leaves[timeline.taken[event.step - 1]] < event.step:
-            return ", although it had been expanded before and no cheaper path had reopened it"
+    def _chosen(self, event: Happening) -> said.Compared | said.Tied | Remark | None:
+        rule, timeline, step = self.rule, self.timeline, event.step - 1
+        if self.run.is_imported and timeline.leaves[timeline.taken[step]] < event.step:
+            return Remark.AGAIN
         if not rule.by_priority:
-            return f", since {_turn_without_figures(rule)}" if rule.order_is_known and not self.run.is_imported else ""
-        moment = timeline.at(event.step - 1)
-        first = listed_nodes(timeline, moment.step, timeline.node[timeline.in_order(moment, 2)])
-        if not (rivals := [item for item in first if item.node != event.node]):
-            return ", being alone on Open"
+            return _turn_without_figures(rule) if rule.order_is_known and not self.run.is_imported else None
+        first = listed_nodes(timeline, step, timeline.node[timeline.in_order(timeline.at(step), 2)])
+        if (rival := next((item for item in first if item.node != event.node), None)) is None:
+            return Remark.ALONE
+        (own,), slack = listed_nodes(timeline, step, np.array([event.node])), 3 * self.run.rounding
+        key = self._f(event) if own.priority is None else own.priority
+        if cheaper(key + slack, _key(rival)) or cheaper(_key(rival) + slack, key):
+            return said.Compared(key, rival.state, _key(rival), rule.recorded)
         if rule.recorded:
-            own, rival = (
-                _standing(item) for item in (*listed_nodes(timeline, moment.step, np.array([event.node])), rivals[0])
-            )
-            if own == rival:
-                return f": at {own} it tied with {rivals[0].state}, and won the tie"
-            return f": it was first on Open with {own}, before {rivals[0].state} with {rival}"
-        if cheaper(rivals[0].f + 3 * self.run.rounding, self.f(event.g or 0)):
-            return f", although {rivals[0].state} was on Open with f = {number(rivals[0].f)}"
-        if self.run.is_imported and rivals[0].f <= self.f(event.g or 0) + 3 * self.run.rounding:
-            return f": it tied with {rivals[0].state}"
-        if same(rivals[0].f, self.f(event.g or 0)):
-            return f": {self._tie_won(event.node, moment.step, rivals[0])}"
-        return f": its f was the least on Open, before {rivals[0].state} at {number(rivals[0].f)}"
+            return said.Tied(rival.state, priority=key)
+        return said.Tied(rival.state, self._tie_breaker(own, rival, step), rule.ties, rival.h)
 
-    def _pruned(self, event: Happening) -> str:
-        timeline = self.timeline
+    def _pruned(self, event: Happening) -> said.OverBound | Remark:
+        timeline, on_f = self.timeline, self.rule.bound_on == "f"
         path = timeline.reader.states(timeline.path_expanded(event.step))
-        on_f = self.run.discipline.bound_on == "f"
-        cyclic = (
-            self.state in path and not self.run.discipline.loops and not (on_f and domain_of(self.run.kind).few_cycles)
-        )
-        if cyclic or not len(timeline.bounds):
-            return "it was already on its own path" if cyclic else "the search discarded it"
-        bound, iteration = timeline.bounds[timeline.iteration(event.step) - 1], timeline.iteration(event.step)
-        measure = f"its f of {number(self.f(event.g or 0))}" if on_f else f"its depth of {len(path)}"
-        return f"{measure} was over the bound {number(bound)} of iteration {iteration}"
+        if self.state in path and not self.rule.loops and not (on_f and domain_of(self.run.kind).few_cycles):
+            return Remark.ON_OWN_PATH
+        if not len(timeline.bounds):
+            return Remark.DISCARDED
+        iteration, value = timeline.iteration(event.step), self._f(event) if on_f else float(len(path))
+        return said.OverBound(self.rule.bound_on, value, float(timeline.bounds[iteration - 1]), iteration)
 
-    def tell(self, event: Happening, first: bool) -> str:
-        g, known = event.g or 0.0, self.best.get(event.node)
-        if event.event == "expanded":
-            return f"Step {event.step}: expanded with {self.figures(g)}{self._chosen(event)}."
-        if event.event == "dropped":
-            reason = "hill climbing moves only to the best child, and never uphill"
-            if self.run.discipline.marks_late:
-                reason = "its state had been expanded by another path before its turn came"
-            elif not self.run.discipline.downhill:
-                reason = (
-                    f"the beam had room for {self.run.options.get('width', 'only a few')}, and was filled by nodes "
-                    f"whose h was no more than its {number(self.h)}"
-                )
-            return f"Step {event.step}: dropped from Open, since {reason}."
-        lead = f"Step {event.step}: generated from {event.parent} with {self.figures(g)}"
+    def _fate(self, event: Happening) -> said.Revised | said.Duplicate | said.OverBound | Remark | None:
         if event.event == "pruned":
-            return f"{lead}, and pruned: {self._pruned(event)}."
+            return self._pruned(event)
+        if event.event == "duplicate" and self.rule.marks_late:
+            return Remark.WAS_EXPANDED
+        if event.event == "new" or (kept := self._kept_g.get(event.node)) is None:
+            return None
         if event.event == "duplicate":
-            if self.run.discipline.marks_late:
-                return f"{lead}, and dropped as a duplicate: it had been expanded."
-            if known is not None and cheaper(g, known):
-                return (
-                    f"{lead}, but dropped although it beats g = {number(known)}: this search did not revise that path."
-                )
-            if self.run.is_imported:  # other code may keep such a path, and only a later expansion would show it
-                return f"{lead}, as a duplicate: it is no cheaper than g = {number(known)}."
-            return f"{lead}, and dropped as a duplicate: it is no cheaper than g = {number(known)}."
-        self.best[event.node] = g
-        if event.event == "start":
-            return f"It is {'the start' if event.node == 0 else 'a root of the search'}, with {self.figures(g)}."
-        ending = {
-            "improved": f", which replaced g = {number(known)} on Open",
-            "reopened": f", and reopened: it had left Open with g = {number(known)}",
-        }
-        return f"{lead}{ending.get(event.event, '')}.{self.told_ahead(event.step, event.node) if first else ''}"
+            return said.Duplicate(kept, cheaper(event.g or 0.0, kept), surely_dropped=not self.run.is_imported)
+        return said.Revised(kept, reopened=event.event == "reopened")
 
-    def waiting(self, node: int) -> str:
+    def _drop_reason(self, node: int) -> said.BeamFull | Remark:
+        if self.rule.marks_late:
+            return Remark.SUPERSEDED
+        return Remark.NOT_CLIMBED if self.rule.downhill else said.BeamFull(self.run.options.get("width"), self._h(node))
+
+    def tell(self, event: Happening, with_ahead: bool) -> Claim:
+        if event.event == "expanded":
+            return said.Expanded(event.step, event.node, self._costs(event), self._chosen(event))
+        if event.event == "dropped":
+            return said.Dropped(event.step, event.node, self._drop_reason(event.node))
+        fate, costs = self._fate(event), self._costs(event)
+        if event.event in _ONTO_OPEN:
+            self._kept_g[event.node] = costs.g
+        if event.event == "start":
+            return said.Root(event.node, costs)
+        before = self.before(event.step, [event.node]) if with_ahead else None
+        return said.Generated(event.step, event.node, event.parent, costs, fate, before and self._ahead(*before[1:]))
+
+    def still_open(self, nodes: list[int], took_a_goal: bool) -> said.StillOpen | None:
         run = self.run
-        ending = "took the goal" if run.status == "solved" else f"ended ({run.status})"
-        text = f"It was still on Open when the search {ending}"
-        if run.cost is not None and run.discipline.by_cost_from_start:
-            f = self.f(self.best.get(node, 0.0))
-            relation = "ties with" if same(f, run.cost) else "is above" if f > run.cost else "is below"
-            text += f": its f of {number(f)} {relation} the solution's cost of {number(run.cost)}"
-        return f"{text}.{self.told_ahead(run.expanded, node)}"
+        if (before := self.before(run.expanded, nodes)) is None:
+            return None
+        node, first, count = before
+        (own,) = listed_nodes(self.timeline, run.expanded, np.array([node]))
+        f_and_cost = (own.f, run.cost) if run.cost is not None and self.rule.by_cost_from_start else None
+        return said.StillOpen(node, run.status, took_a_goal, f_and_cost, self._ahead(first, count))
 
 
 def _states_before(reader: TraceReader, state: str) -> list[str] | None:
@@ -221,54 +220,57 @@ def _states_before(reader: TraceReader, state: str) -> list[str] | None:
     return instance.state_texts(before) if before else []
 
 
-def _unreached(reader: TraceReader, state: str) -> list[str]:
+def _unreached(reader: TraceReader, state: str) -> list[Sentence]:
     run = reader.record
-    told = [f"{state} was never generated."]
+    if run.status == "unsolvable" and not run.expanded and run.message:
+        return [said.NeverGenerated(state, run.status, run.message)]
+    told: list[Sentence] = [said.NeverGenerated(state, run.status)]
     exhaustive = run.expanded and not run.is_imported and not run.discipline.two_sided
     if run.status in ("complete", "unsolvable") and exhaustive:
-        return [*told, "The search covered everything that the start can reach, so it is unreachable."]
-    if run.status == "unsolvable" and not run.expanded and run.message:
-        return [f"{state} was never generated, since nothing was searched: {run.message}."]
+        return [*told, Remark.UNREACHABLE]
     if (before := _states_before(reader, state)) is not None:
         if near := list(dict.fromkeys(text for _, text in reader.nodes_of(before))):
-            told.append(f"The search came within one move of it, at {listed(near, 6)}. Ask why about those.")
+            told.append(said.OneMoveAway(near))
         else:
-            told.append("No state one move before it was generated either." if before else "No move leads to it.")
-    ending = "was stopped" if run.status in STOPPED else "ended"
-    return [*told, f"The search {ending} ({run.status}) after {counted(run.expanded, 'expansion')}."]
+            told.append(Remark.NONE_BEFORE if before else Remark.NO_MOVE_LEADS_THERE)
+    return [*told, said.Ended(run.status, run.expanded)]
+
+
+def _in_the_end(story: _Story, nodes: list[int]) -> list[Sentence]:
+    run, reader, state = story.run, story.timeline.reader, story.state
+    path, took_a_goal = read_path(reader.store, run.id)[0], run.status == Status.SOLVED and not story.rule.two_sided
+    told: list[Sentence] = []
+    answer = run.recipe.get("answer_node")  # the path that other code returns may end anywhere
+    if run.cost is not None and (path[-1:] == [state] if answer is None else answer in nodes):
+        told.append(said.IsGoal(run.cost, took_a_goal))
+    elif story.rule.two_sided and state in path and len(nodes) > 1:
+        told.append(Remark.ON_BOTH_SIDES)
+    elif still_open := story.still_open(nodes, took_a_goal):
+        told.append(still_open)
+    return [*told, Remark.ON_SOLUTION] if state in path[:-1] else told
 
 
 def why(timeline: Timeline, state: Any) -> Why:
     reader, run = timeline.reader, timeline.run
     text, nodes = find_state(reader, state)
     if not nodes:
-        return Why(run.id, text, "never reached", _unreached(reader, text))
-    story, events = _Story(timeline, text, nodes), happenings(reader, nodes)
-    entered = [event for event in events if event.event in ("start", "new", "improved", "reopened")]
-    told = [story.tell(event, event in entered[:1]) for event in events[:EVENTS_TOLD]]
+        claims = _unreached(reader, text)
+        return Why(run.id, text, "never reached", list(map(str, claims)), _claims=claims)
+    story, events = _Story(timeline, text), happenings(reader, nodes)
+    first_events, entry = events[:EVENTS_TOLD], next((event for event in events if event.event in _ONTO_OPEN), None)
+    told = [story.tell(event, with_ahead=event is entry) for event in first_events]
     if run.discipline.two_sided:
-        sides = reader.pick("nodes", [event.node for event in events[:EVENTS_TOLD]], "direction")
-        told = [f"({side}) {sentence}" for (side,), sentence in zip(sides, told, strict=True)]
-    kinds = [event.event for event in events]
+        sides = reader.pick("nodes", [event.node for event in first_events], "direction")
+        told = [said.OnSide(side, claim) for (side,), claim in zip(sides, told, strict=True)]
+    kinds = Counter(event.event for event in events)
     if len(events) > len(told):
-        tally = ", ".join(f"{kinds.count(kind):,} {kind}" for kind in dict.fromkeys(kinds))
-        told.append(f"Cut to {len(told)} of {len(events):,} events: {tally}.")
-    story.best |= {event.node: event.g or 0.0 for event in entered}
+        told.append(said.MoreEvents(len(told), kinds))
+    claims = [*told, *_in_the_end(story, nodes)]
 
-    path = read_path(reader.store, run.id)[0]
-    verdict = next(
-        (kind for kind in ("reopened", "expanded", "dropped") if kind in kinds), "waiting" if entered else "pruned"
-    )
-    if path[-1:] == [text]:
-        verdict = "goal"
-        told.append(f"It is the goal that ended the search, at a cost of {number(run.cost)}.")
-    elif run.discipline.two_sided and text in path and len(nodes) > 1:
-        told.append("Both sides of the search reached it.")
-    elif entered and story.ahead(run.expanded, entered[-1].node) is not None:
-        told.append(story.waiting(entered[-1].node))
-    if text in path[:-1]:
-        told.append("It lies on the solution path.")
-    ahead = (story.ahead(entered[0].step, entered[0].node) if entered else None) or ([], 0)
+    reached = next((kind for kind in ("reopened", "expanded", "dropped") if kind in kinds), "waiting")
+    verdict = "goal" if any(isinstance(claim, said.IsGoal) for claim in claims) else reached if entry else "pruned"
+    sentences = list(map(str, claims))
     if text != (asked := text_of(state)) and is_replay_name(asked):
-        told.append(f"{asked} is the name that a replay gives it; the run has no state of that name.")
-    return Why(run.id, text, verdict, told, events[:EVENTS_TOLD], len(events), *ahead)
+        sentences.append(f"{asked} is the name that a replay gives it; the run has no state of that name.")
+    _, ahead, ahead_count = (entry and story.before(entry.step, [entry.node])) or (0, [], 0)
+    return Why(run.id, text, verdict, sentences, first_events, len(events), ahead, ahead_count, claims)

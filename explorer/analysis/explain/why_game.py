@@ -2,86 +2,71 @@
 
 from typing import Any
 
-from explorer.analysis.explain.why import EVENTS_TOLD, Why, happenings
-from explorer.analysis.phrasing import counted, number
+from explorer.analysis.claims import Figure, Known
+from explorer.analysis.explain import game_claims as said
+from explorer.analysis.explain.game_claims import GameRemark
+from explorer.analysis.explain.why import EVENTS_TOLD, Sentence, Why, happenings
+from explorer.analysis.explain.why_claims import NeverGenerated
 from explorer.analysis.replay.games import Event, read_events
 from explorer.analysis.state_lookup import find_state
 from explorer.formats.registry import domain_of
 from explorer.store.records import RunRecord, read_path
 from explorer.store.traces.reader import TraceReader
-from explorer.trace import STOPPED, Discipline
+from explorer.trace import STOPPED, Status
 
-_CLAIMS = {
-    "leaf": "is a leaf worth",
-    "exact": "is worth exactly",
-    "lower": "is worth at least",
-    "upper": "is worth at most",
-}
+_BOUNDS = {"lower": Known.AT_LEAST, "upper": Known.AT_MOST}
 
 
 def _events(reader: TraceReader, nodes: list[int], cutoffs_only: bool = False) -> list[Event]:
     return read_events(reader, reader.events_of(nodes, EVENTS_TOLD, cutoffs_only))
 
 
-def why_cut(rule: Discipline, cutoff: str | None, value: float, alpha: float, beta: float) -> str:
-    """What to say of a node whose other moves were left unread."""
-    if cutoff == "alpha":
-        relation = "less than" if rule.strict else "no more than"
-        return f"{_CLAIMS['upper']} {number(value)}, which is {relation} α = {number(alpha)}"
-    relation = "more than" if rule.strict else "no less than"
-    return f"{_CLAIMS['lower']} {number(value)}, which is {relation} β = {number(beta)}"
-
-
-def _told(run: RunRecord, event: Event, subject: str = "it") -> str:
+def _found_at(run: RunRecord, event: Event) -> said.Worth | said.Solvable | said.Cutoff:
+    is_leaf, bounded = event.kind == "leaf", run.options.get("depth") is not None and not run.exact
     if run.discipline.wins_only:
-        verdict = f"{'a leaf, and ' * (event.kind == 'leaf')}{'solvable' if event.value > 0 else 'unsolvable'}"
-        return f"Event {event.step}: {subject} is {verdict}{', so no other move was tried' * bool(event.cutoff)}."
+        return said.Solvable(event.value > 0, is_leaf, bounded, cut=bool(event.cutoff))
     if event.cutoff:
-        reason = why_cut(run.discipline, event.cutoff, event.value, event.alpha, event.beta)
-        name = "α" if event.cutoff == "alpha" else "β"
-        return f"Event {event.step}: {subject} {reason}, so its other moves were cut off ({name} cutoff)."
-    mean = ", the mean over its chances" * (event.player == "chance" and event.kind == "exact")
-    return f"Event {event.step}: {subject} {_CLAIMS[event.kind]} {number(event.value)}{mean}."
+        return said.Cutoff.of(event.cutoff, event.value, event.alpha, event.beta, run.discipline.strict)
+    value = Figure(event.value, _BOUNDS.get(event.kind, Known.EXACTLY))
+    return said.Worth(value, is_leaf, event.player == "chance" and event.kind == "exact", bounded)
 
 
-def _stop(reader: TraceReader, node: int) -> str:
+def _stop(reader: TraceReader, node: int) -> GameRemark:
     """Why a node with no cutoff did not make one of its moves."""
     run, kinds = reader.record, [event.event for event in happenings(reader, [node])]
     if "expanded" not in kinds:
-        return "the rules settled it" if "pruned" in kinds else "it was a leaf, at the game's end or the depth bound"
-    if run.status in STOPPED:
-        return "the run was stopped"
-    return (
-        "--symmetry merged that move with a mirror image"
-        if run.options.get("symmetry")
-        else "the table stood in for what lay beyond"
-    )
+        return GameRemark.SETTLED if "pruned" in kinds else GameRemark.LEAF
+    if run.status == Status.RUNNING:
+        return GameRemark.RUNNING
+    if run.options.get("symmetry"):
+        return GameRemark.STOPPED_OR_MERGED if run.status in STOPPED else GameRemark.MERGED
+    return GameRemark.STOPPED if run.status in STOPPED else GameRemark.IN_TABLE
 
 
-def _unreached(reader: TraceReader, state: str) -> list[str]:
-    run, told, level = reader.record, [f"{state} was never generated."], [state]
+def _why_unreached(reader: TraceReader, state: str) -> list[Sentence]:
+    run, level = reader.record, [state]
     while level := sorted({before for position in level for before in domain_of(run.kind).earlier(position)}):
         if nodes := [node for node, _ in reader.nodes_of(level)]:
             if cuts := _events(reader, nodes, cutoffs_only=True):
-                return [*told, *(_told(run, cut, f"{cut.state}, which leads to it,") for cut in cuts[:3])]
-            nearest = reader.states(nodes[:1])[0] or "the start"
-            return [*told, f"The search reached {nearest}, and went no further toward it: {_stop(reader, nodes[0])}."]
-    return [*told, f"The search made {counted(run.cutoffs or 0, 'cutoff')} and reached depth {run.deepest}."]
+                return [said.Valued(cut.step, _found_at(run, cut), cut.state) for cut in cuts[:3]]
+            return [said.WentNoFurther(reader.states(nodes[:1])[0], _stop(reader, nodes[0]))]
+    return [said.Effort(run.cutoffs or 0, run.deepest or 0)]
 
 
 def why_game(reader: TraceReader, state: Any) -> Why:
     run, (text, nodes) = reader.record, find_state(reader, state)
     if not nodes:
-        return Why(run.id, text, "never reached", _unreached(reader, text))
+        claims: list[Sentence] = [NeverGenerated(text, run.status), *_why_unreached(reader, text)]
+        return Why(run.id, text, "never reached", list(map(str, claims)), _claims=claims)
     events = happenings(reader, nodes)
     kinds, first = [event.event for event in events], events[0]
-    told = ["It is the root." if first.event == "start" else f"It was generated from {first.parent or 'the start'}."]
+    claims = [GameRemark.ROOT if first.event == "start" else said.ChildOf(first.parent or "")]
     if (times := len(kinds) - kinds.count("expanded")) > 1:
-        answered = f"; the table answered {kinds.count('duplicate'):,} of them" * (not run.discipline.tree)
-        told.append(f"It was reached {times:,} times{answered}.")
+        claims.append(said.ReachedAgain(times, None if run.discipline.tree else kinds.count("duplicate")))
     if "pruned" in kinds:
-        told.append("It was pruned without a search: by the rules, no result from there could change the answer.")
-    told += [_told(run, event) for event in _events(reader, nodes)]
-    told += ["It lies on the principal variation."] * (text in read_path(reader.store, run.id)[0])
+        claims.append(GameRemark.PRUNED)
+    claims += [said.Valued(event.step, _found_at(run, event)) for event in _events(reader, nodes)]
+    if text in read_path(reader.store, run.id)[0]:
+        claims.append(GameRemark.ON_PRINCIPAL_VARIATION)
     verdict = next((kind for kind in ("expanded", "pruned") if kind in kinds), "evaluated")
-    return Why(run.id, text, verdict, told, events[:EVENTS_TOLD], len(events))
+    return Why(run.id, text, verdict, list(map(str, claims)), events[:EVENTS_TOLD], len(events), _claims=claims)

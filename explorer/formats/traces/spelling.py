@@ -68,7 +68,7 @@ class Spelling:
     def tie(self, columns: dict[str, Any]) -> dict[str, Any]:
         """These columns of `runs`, for a trace of this problem. Its kind stays `trace`, which vouches for nothing."""
         instance, content = self.instance, self.instance.content()
-        tied_to = {"kind": instance.kind, "recipe": instance.recipe(), "drawn": self.can_be_drawn}
+        tied_to = {"kind": instance.kind, "recipe": instance.stored_recipe(), "drawn": self.can_be_drawn}
         return columns | {
             "problem": instance.name,
             "problem_key": instance.key(),

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from explorer.analysis.claims import Claim
+from explorer.recording.marking.claims import Ties
+
 
 @dataclass(frozen=True)
 class Fault:
     index: int
     """Of the first illegal pick. It is the answer's length if the answer stops early."""
-    reason: str
+    reason: Claim
     allowed: list[str]
 
 
@@ -22,5 +25,5 @@ class Marker(Protocol):
     def allowed_after(self, picks: list[str]) -> list[str]:
         """What may follow some legal picks."""
 
-    def rules_behind(self, answer: list[str]) -> tuple[list[str], str]:
-        """The rules for ties that give exactly this legal answer, and a sentence about them."""
+    def rules_behind(self, answer: list[str]) -> tuple[list[str], Ties]:
+        """The rules for ties that give exactly this legal answer."""

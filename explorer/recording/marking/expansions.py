@@ -6,10 +6,12 @@ legal if the loop then produces it.
 
 from dataclasses import replace
 
-from explorer.analysis.phrasing import chained, number
+from explorer.analysis.claims import Claim
 from explorer.costs import same
 from explorer.recording.guided_search import Place, Trial, front_of, guided
 from explorer.recording.marking import Fault
+from explorer.recording.marking import claims as said
+from explorer.recording.marking.claims import Obstacle, Ties
 from explorer.search.plan import Plan
 from explorer.trace import TIES
 
@@ -43,16 +45,19 @@ class ExpansionMarker:
     def accepts(self, answer: list[str]) -> bool:
         return self._follow(answer).mismatch is None
 
-    def rules_behind(self, answer: list[str]) -> tuple[list[str], str]:
+    def _no_queue_gives(self, answer: list[str]) -> bool:
+        """Whatever the order of successors. The student's own order shows that only if each state is queued once."""
+        rule = self._plan.discipline
+        if not (rule.by_arrival and rule.by_level) or rule.tree:
+            return False
+        trial = Trial(self._plan.varied(ties=None), answer)
+        return trial.with_successors(trial.students_way).run().mismatch is not None
+
+    def rules_behind(self, answer: list[str]) -> tuple[list[str], Ties]:
         trials = self._by_each_rule(answer)
-        rules = [name for name, trial in trials.items() if trial.mismatch is None]
-        if len(rules) == len(trials):
-            return rules, "Every rule for ties gives it."
-        if rules:
-            return rules, f"It is what you get with {' or '.join(rules)}."
-        if self._plan.discipline.by_arrival and self._plan.discipline.by_level:
-            return [], "It goes level by level, though no fixed order of successors makes a queue give it."
-        return [], "It follows no one tie rule throughout."
+        if rules := [name for name, trial in trials.items() if trial.mismatch is None]:
+            return rules, Ties.EVERY_RULE if len(rules) == len(trials) else Ties.SOME_RULES
+        return [], Ties.NO_QUEUE if self._no_queue_gives(answer) else Ties.NO_RULE
 
     def _open_before(self, trial: Trial) -> dict[int, Place]:
         """Open before the step at which a trial left its answer. A beam's chooser holds only the level below."""
@@ -92,39 +97,33 @@ class ExpansionMarker:
             return None
         allowed = self._allowed(trial, index)
         if not allowed:
-            ended = f"it took the goal {trial.goal}" if trial.goal else "nothing was left to expand"
-            return Fault(index, f"The search has ended before {answer[index]}: {ended}.", [])
-        options = chained(allowed, 6, " or ")
+            return Fault(index, said.EndedBefore(answer[index], trial.goal), [])
         if index == len(answer):
-            return Fault(
-                index, f"The order is right so far, but stops early: {options} must be expanded next.", allowed
-            )
+            return Fault(index, said.StopsEarly(allowed), allowed)
         if self._plan.settles_ties:  # a search with free ties tells whether it is only the tie that is wrong
             free = guided(replace(self._plan, settles_ties=False), answer[: index + 1])
             if free.progress > index:
-                return Fault(
-                    index, f"{answer[index]} ties with {options}, which the rule for ties puts first.", allowed
-                )
+                return Fault(index, self._out_of_turn(Obstacle.TIE_RULE, answer[index], allowed), allowed)
             trial = free if free.progress == index and free.order[index:] else trial
-        return Fault(index, self._why_not(trial, index, options), allowed)
+        return Fault(index, self._why_not(trial, index, allowed), allowed)
 
-    def _why_not(self, trial: Trial, index: int, options: str) -> str:
-        state, rule, waiting = trial.answer[index], self._plan.discipline, self._open_before(trial)
+    def _out_of_turn(self, obstacle: Obstacle, pick: str, allowed: list[str]) -> Claim:
+        return said.OutOfTurn(obstacle, pick, allowed, self._plan.algorithm.name)
+
+    def _why_not(self, trial: Trial, index: int, allowed: list[str]) -> Claim:
+        pick, rule, waiting = trial.answer[index], self._plan.discipline, self._open_before(trial)
         if not waiting:
-            return f"{state} cannot come next: {self._plan.algorithm.name} goes on to {options}."
-        nodes = [node for node in waiting if trial.matches(trial.node_text(node), state)]
-        if not nodes:
-            closed = "was already expanded" + ", and no cheaper path has reopened it" * (not rule.tree)
-            where = closed if state in trial.answer[:index] else "is not on Open yet"
-            return f"{state} {where}; the next must be {options}."
-        node = min(nodes, key=waiting.__getitem__)
-        (key, tie), (least, least_tie) = waiting[node], waiting[front_of(waiting)[0]]
+            return self._out_of_turn(Obstacle.NOT_NEXT, pick, allowed)
+        places = [place for node, place in waiting.items() if trial.matches(trial.node_text(node), pick)]
+        if not places:
+            closed = Obstacle.EXPANDED if rule.tree else Obstacle.NOT_REOPENED
+            was_taken = any(trial.matches(earlier, pick) for earlier in trial.answer[:index])
+            return self._out_of_turn(closed if was_taken else Obstacle.NOT_ON_OPEN, pick, allowed)
+        own, least = min(places), waiting[front_of(waiting)[0]]
+        keys_tie = same(own.key, least.key)
         if rule.by_priority:
-            row, figure = trial.search.nodes[node], "the priority " if rule.recorded else "f = "
-            return (
-                f"{state} has {figure}{number(key)} (g = {number(row.g)}, h = {number(row.h)}), but "
-                f"{options} is on Open with {figure}{number(least)}."
-            )
-        if key == least:
-            return f"{state} has h = {number(tie)}, but its sibling {options} has h = {number(least_tie)}."
-        return f"{state} is on Open, but {options} is {'newer' if rule.newest_first else 'shallower'} and comes first."
+            key, least_key = ((place.key, place.tie) if keys_tie else (place.key,) for place in (own, least))
+            return said.NotLeast(pick, own.g, own.h, key, allowed, least_key, rule.recorded)
+        if keys_tie:
+            return said.HigherThanSibling(pick, own.h, allowed, least.h)
+        return self._out_of_turn(Obstacle.OLDER if rule.newest_first else Obstacle.DEEPER, pick, allowed)

@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-from explorer.analysis.explain.why_game import why_cut
-from explorer.analysis.phrasing import number
+from explorer.analysis.explain.game_claims import Cutoff
 from explorer.costs import same
 from explorer.errors import InputError
 from explorer.recording.marking import Fault
+from explorer.recording.marking.claims import Leaf, Ties, WrongLeaf
 from explorer.search.loops.search import PAUSED
 from explorer.search.plan import Plan
 from explorer.search.transcriber import Transcriber
@@ -22,8 +22,10 @@ _SLICE = 64
 class _Leaf(NamedTuple):
     state: str
     value: float
-    cuts_before: dict[str, str]
+    cuts_before: dict[str, Cutoff]
     """The nodes that were cut off since the last leaf, each with the reason."""
+    made_before: set[str]
+    """The positions that were generated since the last leaf, with this one."""
 
 
 _Reading = Callable[[str, _Leaf], bool]
@@ -44,8 +46,9 @@ class LeafMarker:
 
     def _leaves(self) -> Iterator[_Leaf]:
         """In the order of reading. The last has no state, and stands for the end of the search."""
-        plan, code, texts, cuts = self._plan, PAUSED, list[str](), dict[str, str]()
+        plan, code, texts, cuts = self._plan, PAUSED, list[str](), dict[str, Cutoff]()
         search: Any = plan.algorithm.search(plan, False)
+        made = 0
         transcriber = Transcriber(plan.instance, plan.discipline)
         while code == PAUSED:
             search.count.pause = search.count.expanded + search.count.generated + _SLICE
@@ -56,11 +59,11 @@ class LeafMarker:
             columns = (events.get(name, ()) for name in ("node", "kind", "value", "alpha", "beta", "cutoff"))
             for node, kind, value, alpha, beta, cutoff in zip(*columns, strict=True):
                 if kind == LEAF:
-                    yield _Leaf(texts[node], float(value), cuts)
-                    cuts = {}
+                    yield _Leaf(texts[node], float(value), cuts, set(texts[made : node + 1]))
+                    cuts, made = {}, max(made, node + 1)
                 elif cutoff:
-                    cuts[texts[node]] = why_cut(plan.discipline, CUTS[cutoff], value, alpha, beta)
-        yield _Leaf("", 0.0, cuts)
+                    cuts[texts[node]] = Cutoff.of(CUTS[cutoff], value, alpha, beta, plan.discipline.strict)
+        yield _Leaf("", 0.0, cuts, set(texts[made:]))
 
     def _spelled(self, typed: str) -> str:
         instance = self._plan.instance
@@ -87,30 +90,30 @@ class LeafMarker:
         count, leaves = self._compare(answer)
         return count == len(answer) and not leaves[-1].state
 
-    def rules_behind(self, answer: list[str]) -> tuple[list[str], str]:
-        return [], "These are the leaves that it reads."
+    def rules_behind(self, answer: list[str]) -> tuple[list[str], Ties]:
+        return [], Ties.NONE_IN_A_GAME
 
     def allowed_after(self, picks: list[str]) -> list[str]:
         due = self._compare(picks)[1][-1]
         return [due.state] * bool(due.state)
 
-    def _cut_above(self, typed: str, leaves: list[_Leaf]) -> str:
-        """The cutoff that hid a position, or else the one just before the step."""
-        cuts, level = {state: why for leaf in leaves for state, why in leaf.cuts_before.items()}, {self._spelled(typed)}
-        was_read = any(self._by_position(typed, leaf) for leaf in leaves)
-        while not was_read and (level := {before for state in level for before in self._plan.instance.earlier(state)}):
-            if hidden_by := sorted(level & cuts.keys()):
-                return f"{typed} is never read: {hidden_by[0]} {cuts[hidden_by[0]]}. "
-        return "".join(f"The rest of {state} is cut off: it {why}. " for state, why in leaves[-1].cuts_before.items())
+    def _cut_above(self, typed: str, leaves: list[_Leaf]) -> dict[str, Cutoff]:
+        """The cutoff that hid a position. Where other moves may lead to it, no one cutoff is known to have."""
+        instance, state = self._plan.instance, self._spelled(typed)
+        cuts = {position: cut for leaf in leaves for position, cut in leaf.cuts_before.items()}
+        has_one_way = instance.written_out or (instance.text_by_moves is not None and self._plan.discipline.tree)
+        while has_one_way and not any(state in leaf.made_before for leaf in leaves):
+            if not (parents := instance.earlier(state)):
+                break
+            if (state := parents[0]) in cuts:
+                return {state: cuts[state]}
+        return {}
 
     def fault(self, answer: list[str]) -> Fault | None:
         index, leaves = self._compare(answer)
-        due = leaves[-1]
-        coming = f"{due.state}, worth {number(due.value)}"
+        last = leaves[-1]
+        due, allowed = (Leaf(last.state, last.value), [last.state]) if last.state else (None, [])
         if index == len(answer):
-            early = f"The leaves are right so far, but stop early: nothing cuts off {coming}."
-            return Fault(index, early, [due.state]) if due.state else None
-        cut = self._cut_above(answer[index], leaves)
-        if not due.state:
-            return Fault(index, f"{cut}The search has ended before {answer[index]}.", [])
-        return Fault(index, f"{cut}The next leaf is {coming}, and not {answer[index]}.", [due.state])
+            return Fault(index, WrongLeaf(None, due, {}, hidden=False), allowed) if due else None
+        hidden_by = self._cut_above(answer[index], leaves)
+        return Fault(index, WrongLeaf(answer[index], due, hidden_by or last.cuts_before, bool(hidden_by)), allowed)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from explorer.errors import InputError
 from explorer.formats.registry import is_restorable
 from explorer.formats.stored import stored_heuristic, stored_instance
-from explorer.recording.grade import grade, judge_picks
+from explorer.recording.grade import judge_answer, judge_picks
+from explorer.recording.marking.claims import DoesNotFail, Illegal
 from explorer.recording.practice.expansions import after_expansions
 from explorer.recording.practice.leaves import after_leaves
 from explorer.recording.practice.standing import Standing
@@ -52,7 +53,19 @@ def require_practicable(run: RunRecord) -> None:
 def plan_with_free_ties(scene: Scene) -> Plan:
     store, run = scene.reader.store, scene.run
     instance = stored_instance(store, run)
-    return replace(plan_again(run, instance, stored_heuristic(store, run, instance), priority=None), settles_ties=False)
+    plan = plan_again(run, instance, stored_heuristic(store, run, instance), priority=None)
+    return replace(plan, settles_ties=False, asked_for=frozenset())
+
+
+def _why_not_over(plan: Plan, picks: list[str], allowed: list[str]) -> str:
+    """To end a search for a path is to say that it fails. `grade` would take the same picks for a success."""
+    if not picks:
+        return "The search has not begun yet."
+    if not plan.discipline.is_game:
+        return str(DoesNotFail(allowed))
+    claim, _ = judge_answer(plan, picks)
+    assert isinstance(claim, Illegal)
+    return claim.reason
 
 
 def practise(scene: Scene, picks: list[str], ended: bool = False) -> Practice:
@@ -63,7 +76,7 @@ def practise(scene: Scene, picks: list[str], ended: bool = False) -> Practice:
     legal = picks if turn.step is None else picks[: turn.step - 1]
     mistake = turn.reason or None
     if ended and turn.legal and not turn.finished:
-        mistake = grade(plan, picks).reason.partition(": ")[2] if picks else "The search has not begun yet."
+        mistake = _why_not_over(plan, picks, turn.allowed)
     finished = ended and turn.finished
     with plan.instance.at_work(plan.heuristic):
         if scene.run.is_game:

@@ -14,6 +14,10 @@ def describe_difference(found: Difference, a: RunRecord, b: RunRecord) -> Docume
     document: Document = ["These runs are not of the same problem."] if apart else []
     if found.identical:
         return [*document, f"Runs {a.id} and {b.id} are identical, step for step: {outcome(a)}."]
+    rows = Table([], [[f"run {run.id}", run.method, outcome(run), f"{run.expanded:,} expanded"] for run in (a, b)])
+    unfinished = [f"Run {run.id} has not ended, so it has no result yet." for run in (a, b) if run.status == "running"]
+    if found.cause == "unfinished":
+        return [*document, f"Runs {a.id} and {b.id} have not parted so far. {found.evidence}", *unfinished, rows]
     later = ""
     if found.harmless_step is not None:
         later = f" They already differ at step {found.harmless_step}, but only in a way that does no harm."
@@ -29,8 +33,7 @@ def describe_difference(found: Difference, a: RunRecord, b: RunRecord) -> Docume
         f"Runs {a.id} and {b.id} part at step {found.step}, by {CAUSES[found.cause or '']}. {found.evidence}{later}"
     )
     same = "The result is the same" + (", by another path." if found.path_changed else ".")
-    rows = [[f"run {run.id}", run.method, outcome(run), f"{run.expanded:,} expanded"] for run in (a, b)]
-    return [*document, "The result changed." if found.result_changed else same, Table([], rows)]
+    return [*document, *(unfinished or ["The result changed." if found.result_changed else same]), rows]
 
 
 def describe_why(found: Why) -> Document:
