@@ -84,7 +84,7 @@ def forget_files() -> None:
 
 def _mark(instance: Instance) -> str:
     """Unlike a digest of Python objects, it is sure to be the same for one problem in any process."""
-    return instance.names(instance.start) if isinstance(instance, UserInstance) else instance.key()
+    return instance.names(instance.root) if isinstance(instance, UserInstance) else instance.key()
 
 
 @dataclass(frozen=True)
@@ -125,6 +125,11 @@ class Task:
     def marked(self, instance: Instance) -> "Task":
         return replace(self, mark=_mark(instance)) if self._is_one_of_many else self
 
+    @property
+    def code_files(self) -> set[Path]:
+        parts = self.problem, self.heuristic, *self.options.values()
+        return {part.path for part in parts if isinstance(part, Code)}
+
     def functions(self) -> dict[str, Any]:
         """The options that name code, loaded."""
         return {name: _loaded(value) for name, value in self.options.items() if isinstance(value, Code)}
@@ -140,3 +145,5 @@ class Outcome:
     number: int
     chunks: list[Stretch]
     result: Result
+    data_files: dict[str, str]
+    """All that users' code has read in its process, since an earlier search may have kept a file's content."""

@@ -16,8 +16,8 @@ from numba.core.registry import cpu_target
 
 from explorer import progress
 from explorer.errors import NotCompilableError, shorten
-from explorer.jit import intrinsics, machine_code, translation
-from explorer.jit.reach import digest_of_code
+from explorer.jit import arithmetic, intrinsics, machine_code, translation
+from explorer.jit.reach import CodeDigest, digest_of_code
 from explorer.locations import LIBRARIES, cache_folder, is_ours
 
 _lock = threading.Lock()
@@ -35,10 +35,16 @@ def _shape(value: Any) -> Any:
     return getattr(value, "dtype", type(value).__name__)
 
 
+def _is_lasting(key: object) -> bool:
+    if isinstance(key, CodeDigest):
+        return key.is_lasting
+    return not isinstance(key, tuple) or all(map(_is_lasting, key))
+
+
 @functools.cache
 def _toolchain() -> tuple[Any, ...]:
     processor = cpu_target.target_context.codegen().magic_tuple()
-    sources = (Path(str(module.__file__)).read_bytes() for module in (translation, intrinsics))
+    sources = (Path(str(module.__file__)).read_bytes() for module in (translation, arithmetic, intrinsics))
     return numba.__version__, np.__version__, sys.version, processor, *sources
 
 
@@ -89,7 +95,8 @@ def _compile(function: Callable[..., Any], arguments: tuple[Any, ...], key: Any)
             refusal = NotCompilableError(_reason(error))
             refusal.__cause__ = error
         else:
-            machine_code.save(file, result)
+            if _is_lasting(key):
+                machine_code.save(file, result)
             return result
     return refusal
 

@@ -1,21 +1,27 @@
 """What a kernel reaches: the functions that it calls and the constants that it reads, in whatever file they lie.
 
-Machine code is cached under a digest of all that. It is taken from the code as loaded, so it cannot miss an edit.
+Machine code is cached under a digest of all that. It is taken from the code as loaded, so it cannot miss an edit. What
+cannot be digested is known only by its place in this process, and the digest then holds for no other.
 """
 
+import dis
 import hashlib
 import inspect
 import sys
+import uuid
 from collections.abc import Iterator
 from contextlib import suppress
-from enum import EnumMeta
-from functools import cache
+from enum import Enum, EnumMeta
+from functools import cache, lru_cache
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 _KNOWN_TO_NUMBA = sys.stdlib_module_names | {"numpy", "numba"}
+_THIS_PROCESS = uuid.uuid4()
+_undigested: dict[int, object] = {}
+"""By id. They are kept, so that no other object gets one of these ids."""
 
 
 def _is_known_to_numba(module: str | None) -> bool:
@@ -40,6 +46,23 @@ def names_in(code: CodeType) -> list[str]:
     return list(dict.fromkeys((*code.co_names, *inner)))
 
 
+@lru_cache(4096)
+def globals_in(code: CodeType, instruction: str = "LOAD_GLOBAL") -> tuple[str, ...]:
+    """Those of `names_in` that it reads as globals, or assigns."""
+    inner = (name for part in code.co_consts if isinstance(part, CodeType) for name in globals_in(part, instruction))
+    own = (step.argval for step in dis.get_instructions(code) if step.opname == instruction)
+    return tuple(dict.fromkeys((*own, *inner)))
+
+
+def _lasting_name(value: object) -> str | None:
+    """The name under which a module, or a member of one, is found in Python, NumPy or numba."""
+    if isinstance(value, ModuleType):
+        return value.__name__  # the members that are used are digested by themselves
+    home, name = getattr(value, "__module__", None) or "numpy", getattr(value, "__name__", "")
+    is_there = _is_known_to_numba(home) and getattr(sys.modules.get(home), name, None) is value
+    return f"{home}.{name}" if is_there else None
+
+
 def captured(function: FunctionType) -> Iterator[Any]:
     for cell in function.__closure__ or ():
         with suppress(ValueError):  # an empty cell
@@ -56,6 +79,7 @@ def methods_of(kind: type) -> dict[str, FunctionType]:
 class _Walk:
     def __init__(self) -> None:
         self.digest = hashlib.sha256()
+        self.is_lasting = True
         self._seen: dict[int, int] = {}
 
     def _note(self, *facts: object) -> None:
@@ -78,7 +102,8 @@ class _Walk:
         self._note("is_kernel" in vars(function))
         self.add((function.__code__, function.__defaults__, *(function.__kwdefaults__ or {}).items()))
         names = names_in(function.__code__)
-        self._scope(function.__globals__, names)
+        read = function.__globals__.keys() & globals_in(function.__code__)
+        self._scope({name: function.__globals__[name] for name in read}, names)
         self._scope(dict(zip(function.__code__.co_freevars, captured(function), strict=False)), names)
         self.add(tuple(captured(function)))
 
@@ -93,30 +118,42 @@ class _Walk:
             self._note(type(value).__name__, getattr(value, "_fields", None), len(value))
             for item in value if isinstance(value, tuple) else sorted(value, key=repr):
                 self.add(item)
-        elif isinstance(value, np.ndarray):
+        elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
             self._note(value.dtype, value.shape)
             self.digest.update(value.tobytes())
+        elif isinstance(value, Enum):
+            self.add((type(value), value.name, value.value))
         elif isinstance(value, EnumMeta):
-            self._note(*value)
+            self._note(value.__qualname__, issubclass(value, int))
+            self.add(tuple((name, getattr(value, name).value) for name in value.__members__))
         elif inspect.isclass(value) and hasattr(value, "_fields"):
             if not self._met_before(value):
-                self.add((value._fields, *methods_of(value).items()))
+                self.add((value._fields, *getattr(value, "_field_defaults", {}).items(), *methods_of(value).items()))
         elif value is None or isinstance(value, int | float | complex | str | bytes | np.generic | np.dtype):
             self._note(value)
-        else:  # numba either knows it by name, or cannot compile it
-            self._note(getattr(value, "__module__", None), getattr(value, "__name__", type(value).__name__))
+        elif name := _lasting_name(value):
+            self._note(name)
+        else:
+            self._note(_THIS_PROCESS, id(_undigested.setdefault(id(value), value)))
+            self.is_lasting = False
 
 
-def _digest(code: object) -> str:
+class CodeDigest(NamedTuple):
+    text: str
+    is_lasting: bool
+    """It stands for the same code in any process, and so may name a file in the cache."""
+
+
+def _digest(code: object) -> CodeDigest:
     walk = _Walk()
     walk.add(code)
-    return walk.digest.hexdigest()[:24]
+    return CodeDigest(walk.digest.hexdigest()[:24], walk.is_lasting)
 
 
-_lasting_digest = cache(_digest)
+_remembered_digest = cache(_digest)
 
 
-def digest_of_code(code: Any) -> str:
+def digest_of_code(code: Any) -> CodeDigest:
     """Of a function or a kernel class. A user may change a constant between two runs, but ours never change."""
     is_ours = code.__module__.startswith("explorer.") and "<locals>" not in code.__qualname__
-    return _lasting_digest(code) if is_ours else _digest(code)
+    return _remembered_digest(code) if is_ours else _digest(code)

@@ -15,7 +15,16 @@ from numba.core.typed_passes import NopythonTypeInference
 from numba.extending import models, overload_method, register_model
 
 from explorer.jit import intrinsics, prefetch
-from explorer.jit.reach import captured, digest_of_code, is_source_module, methods_of, names_in, source_function
+from explorer.jit.arithmetic import ExactOperators
+from explorer.jit.reach import (
+    captured,
+    digest_of_code,
+    globals_in,
+    is_source_module,
+    methods_of,
+    names_in,
+    source_function,
+)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
@@ -40,6 +49,14 @@ class _Pipeline(CompilerBase):
         return [steps]
 
 
+class _ExactPipeline(_Pipeline):
+    def define_pipelines(self) -> list[Any]:
+        (steps,) = super().define_pipelines()
+        typing = [step for step, _ in steps.passes].index(_TypingWithViews)
+        steps.passes.insert(typing, (ExactOperators, "give operators Python's meaning"))
+        return [steps]
+
+
 # Reference counting is off: with it, passing tuples of arrays costs more than the search does.
 _TRUSTED = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _CHECKED = {"boundscheck": True, "error_model": "python", "no_cfunc_wrapper": True}
@@ -56,12 +73,13 @@ class Translator:
         self._types: dict[str, type] = {}
 
     def _options(self, function: FunctionType) -> dict[str, Any]:
-        options = _TRUSTED if "is_kernel" in vars(function) else _CHECKED | {"_nrt": self._allocating}
-        return options | {"forceinline": True, "pipeline_class": _Pipeline}
+        if "is_kernel" in vars(function):
+            return _TRUSTED | {"forceinline": True, "pipeline_class": _Pipeline}
+        return _CHECKED | {"forceinline": True, "pipeline_class": _ExactPipeline, "_nrt": self._allocating}
 
     def _symbol(self, code: Any) -> str:
         """Machine code from several processes meets in one, so unlike code must never share a name."""
-        return f"{code.__name__.strip('<>')}_{digest_of_code(code)}_{self._allocating:d}"
+        return f"{code.__name__.strip('<>')}_{digest_of_code(code).text}_{self._allocating:d}"
 
     def _translated(self, value: Any, names: list[str], within: tuple[Any, ...] = ()) -> Any:
         if value is prefetch:
@@ -85,7 +103,7 @@ class Translator:
 
     def _filled(self, copy: FunctionType, function: FunctionType) -> FunctionType:
         names = names_in(function.__code__)
-        for name in function.__globals__.keys() & names:
+        for name in function.__globals__.keys() & globals_in(function.__code__):
             copy.__globals__[name] = self._translated(function.__globals__[name], names)
         for cell, value in zip(copy.__closure__ or (), captured(function), strict=False):
             cell.cell_contents = self._translated(value, names)

@@ -60,7 +60,7 @@ def record_run(
     """
     with plan.instance.at_work(plan.heuristic), writer or RunWriter(store, heading_of(plan)) as writer:
         driver = Driver(plan, mode, cancelled)
-        rest, result = driver.run(writer.write)
+        rest, result = driver.run(writer.write, writer.start_again)
         run_id = writer.finish(rest, result, **verdict(plan.guarantee(), result))
     if driver.error:
         driver.error.run_id = run_id

@@ -65,6 +65,9 @@ class _RowChecker:
 
     def __init__(self, store: Store, run: RunRecord) -> None:
         self._reader, self._prefix = open_trace(store, run), run.status in STOPPED
+        self.start_again()
+
+    def start_again(self) -> None:
         self._left = {table: self._reader.count_stored(table) for table in TRACE_TABLES}
         self.rows = 0
         self.difference: str | None = None
@@ -144,7 +147,7 @@ def verify(
     checker = _RowChecker(store, run) if run.has_trace else None
     with instance.at_work(plan.heuristic):
         driver = Driver(plan)
-        rest, result = driver.run(checker or (lambda chunk, result: None))
+        rest, result = driver.run(checker, checker.start_again) if checker else driver.run(lambda chunk, result: None)
     if result.status == "interrupted":
         raise KeyboardInterrupt
     if driver.error and run.status != "failed":

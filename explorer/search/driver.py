@@ -8,6 +8,7 @@ from explorer import progress, stopwatch
 from explorer.errors import ExplorerError, InputError, NotCompilableError
 from explorer.problems.python.usercode import explain
 from explorer.search.collector import rare_collections
+from explorer.search.cross_check import DisagreementError, explain_failure, is_users
 from explorer.search.interrupts import Interrupts
 from explorer.search.loops.search import LIMIT, PAUSED, STATUSES, Search
 from explorer.search.memory_budget import MemoryBudget
@@ -43,6 +44,8 @@ class Driver:
         self._hopeless = None if plan.discipline.exhaustive else plan.instance.unsolvable
         self._note: str | None = None
         self._raised_in_trial: BaseException | None = None
+        self._trial_slices: list[int] = []
+        self._trial_counters: tuple[int, ...] = ()
         may_compile = plan.compilable and mode != "python" and not (mode is None and self._hopeless)
         if not may_compile or mode is None:
             self._start(compiled=False)
@@ -69,7 +72,8 @@ class Driver:
         began, patience = stopwatch.now(), min(_TRIAL_SECONDS, plan.options.max_seconds or _TRIAL_SECONDS)
         try:
             while _trial_seconds[kind] < _TRIAL_SECONDS and self._code == PAUSED:
-                self._advance(1 if plan.heuristic.slow else _TRIAL_SLICE)
+                self._trial_slices.append(1 if plan.heuristic.slow else _TRIAL_SLICE)
+                self._advance(self._trial_slices[-1])
                 self._seconds = stopwatch.now() - began
                 if self._code == PAUSED and (
                     count.expanded + count.generated > _TRIAL_WORK or self._seconds > patience
@@ -79,7 +83,21 @@ class Driver:
             self._raised_in_trial = error
             return True
         _trial_seconds[kind] += self._seconds
+        self._trial_counters = self._counters()
         return self._code != PAUSED
+
+    def _counters(self) -> tuple[int, ...]:
+        count = self._search.count
+        return int(count.expanded), int(count.generated), int(count.nodes), int(count.reopened), self._code
+
+    def _repeat_trial(self) -> None:
+        """In the same slices, after which machine code must stand where Python stood."""
+        for work in self._trial_slices:
+            if self._code == PAUSED:
+                self._advance(work)
+        if self._trial_slices and self._counters() != self._trial_counters:
+            steps = self._trial_counters[0]
+            raise DisagreementError(f"machine code made another search than Python within its first {steps:,} steps")
 
     def _advance(self, work: int) -> None:
         search = self._search
@@ -92,10 +110,13 @@ class Driver:
         self._interrupts.in_loop = not search.compiled
         try:
             self._code = search.carry_on(self._loop(*search.arguments))
-        except Exception:
-            if search.compiled:
-                search.repeat_last_calls()
-            raise
+            self._interrupts.in_loop = True
+            for check in search.checks:
+                check.repeat_sample()
+        except Exception as error:
+            if not search.checks or isinstance(error, DisagreementError | MemoryError):
+                raise
+            raise explain_failure(search.checks, error) from error
         finally:
             self._interrupts.in_loop = False
 
@@ -115,6 +136,8 @@ class Driver:
             search.count.budget = 0  # so that it notes the start, and no more
             self._advance(1)
             return Status.UNSOLVABLE, self._hopeless
+        if search.checks or (search.compiled and is_users(self.plan.heuristic.space)):
+            self._repeat_trial()
         work = _FIRST_SLICE if search.compiled and not self.plan.heuristic.slow else 1
         largest = _RECORDED_SLICE if full else _SUMMARY_SLICE
         flushed_at, unflushed = began, 0
@@ -137,8 +160,21 @@ class Driver:
             return Status.LIMIT, f"stopped at --max-generated {search.count.budget:,}{hint}"
         return STATUSES[self._code], search.remark(self._code)
 
-    def run(self, sink: Sink) -> tuple[Chunk, Result]:
-        """Search to the end. Returns the rows that the sink has not had, and the result."""
+    def run(self, sink: Sink, start_again: Callable[[], object] = bool) -> tuple[Chunk, Result]:
+        """Search to the end. Returns the rows that the sink has not had, and the result.
+
+        `start_again` makes the sink forget all its rows, which it must if the search goes back to Python.
+        """
+        try:
+            return self._to_the_end(sink)
+        except DisagreementError as disagreement:
+            self._note = f"it ran uncompiled, and so slowly, because {disagreement}"
+        progress.report(self._note)
+        start_again()
+        self._start(compiled=False)
+        return self._to_the_end(sink)
+
+    def _to_the_end(self, sink: Sink) -> tuple[Chunk, Result]:
         search, plan = self._search, self.plan
         transcriber = transcriber_for(plan)
         self._memory = MemoryBudget(plan.options.max_memory)
@@ -164,7 +200,7 @@ class Driver:
             except InputError as error:
                 self.error, status, message = error, Status.FAILED, str(error)
             except (Exception, SystemExit) as error:
-                if isinstance(error, ExplorerError):
+                if isinstance(error, ExplorerError | DisagreementError):
                     raise
                 self.error = explain(error)
                 status, message = Status.FAILED, str(self.error)

@@ -116,7 +116,7 @@ def test_narrow_unsigned_numbers_subtract_as_in_python(ex, write):
     ("old", "new", "message"),
     [
         ("SIZE = 300", "SIZE = 100", r"walk\.py line 20, in apply: IndexError: index 100 .*\n +return self\.fares"),
-        ("return abs(a - b)", "return 9000 // (a - 50)", r"walk\.py line 8, in far: .*divide by zero"),
+        ("return abs(a - b)", "return 9000 // (a - 50)", r"walk\.py line 8, in far: ZeroDivisionError"),
         ("child[0] += 1 + action", "child[0] += 1; child[1] *= 2", r"line 18, in apply: .*does not fit .* uint16"),
         ("else -1", "and child[0] != 9 else -2", "returns -2"),
     ],

@@ -151,3 +151,19 @@ def test_a_stochastic_game_throws_before_each_move(ex):
             return state.gains[0]
 
     assert ex.run(KeepOrSwap(), "minimax").value == 0.75 * 2 + 0.25 * 6
+
+
+@pytest.mark.parametrize("error", ["KeyError", "AttributeError"])
+@pytest.mark.parametrize(
+    ("faulty", "rest"),
+    [
+        ("def getStartState(self):", "isGoalState = getSuccessors = len"),
+        ("@property\n def start(self):", "successors = is_goal = len"),
+        ("@property\n def initial(self):", "actions = result = goal_test = len"),
+    ],
+    ids=["Berkeley", "ours", "aima"],
+)
+def test_an_error_in_reading_the_start_shows_the_users_line(cli, write, faulty, rest, error):
+    write("faulty.py", f"class Faulty:\n {rest}\n {faulty} raise {error}('no start')\n")
+    told = cli("run", "faulty.py:Faulty", status=2)
+    assert "faulty.py line" in told and f"{error}: " in told and "Traceback" not in told

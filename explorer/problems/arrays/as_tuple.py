@@ -1,6 +1,5 @@
 """A user's object in the form that numba can take: a tuple of the numbers and arrays that its methods read."""
 
-import copy
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -9,30 +8,26 @@ from typing import Any
 
 import numpy as np
 
-from explorer.jit.reach import captured, names_in, source_function
+from explorer.jit.python_numbers import widened_array
+from explorer.jit.reach import captured, globals_in, names_in, source_function
 
-_WIDEN_FULLY = 1 << 22  # items; a larger table, such as a pattern database, is only made signed
-
-
-def _widened(array: np.ndarray) -> np.ndarray:
-    if array.dtype.kind not in "iu" or array.itemsize == 8:
-        return array
-    return array.astype(np.int64 if array.size <= _WIDEN_FULLY else np.promote_types(array.dtype, np.int8), copy=False)
+_MOST_WIDENED = 1 << 22  # items; a larger table, such as a pattern database, keeps its narrow type
 
 
-def with_wide_integers(problem: Any) -> Any:
-    """A shallow copy whose arrays of integers subtract as Python's do, compiled or not."""
-    twin = copy.copy(problem)
-    for name, value in inspect.getmembers_static(problem):
-        if isinstance(value, np.ndarray | np.integer):
-            wide = _widened(np.asarray(value))
-            object.__setattr__(twin, name, wide if isinstance(value, np.ndarray) else wide.item())
-    return twin
+def _keeps_integers(array: np.ndarray, given: object) -> bool:
+    """NumPy makes floats of a list that has both negative numbers and ones past 2^63."""
+    return (
+        array.dtype.kind != "f"
+        or isinstance(given, np.ndarray)
+        or not (np.isfinite(array) & (abs(array) > 2**53)).any()
+    )
 
 
 def _as_field(value: Any) -> Any:
     """None for what compiled code cannot hold."""
-    if isinstance(value, bool | int | float | np.number | np.bool_):
+    if isinstance(value, np.number | np.bool_):
+        value = value.item()
+    if isinstance(value, bool | int | float):
         return value if not isinstance(value, int) or abs(value) < 2**63 else None
     if isinstance(value, tuple) and len(value) < 100:
         parts = tuple(map(_as_field, value))
@@ -40,7 +35,9 @@ def _as_field(value: Any) -> Any:
             return parts
     if isinstance(value, list | tuple | range | np.ndarray):
         with suppress(ValueError, OverflowError):  # rows of unequal length
-            if (array := np.asarray(value)).dtype.kind in "biuf":
+            array = np.asarray(value)
+            array = widened_array(array) if array.size <= _MOST_WIDENED else array
+            if array.dtype.kind in "biuf" and _keeps_integers(array, value):
                 return array if array.flags.c_contiguous else array.copy()
     return None
 
@@ -53,11 +50,11 @@ def _as_method(member: Any) -> FunctionType | None:
 
 
 def _called_by(function: FunctionType) -> Iterator[FunctionType]:
-    named = (function.__globals__.get(name) for name in names_in(function.__code__))
+    named = (function.__globals__.get(name) for name in globals_in(function.__code__))
     return filter(None, map(source_function, (*named, *captured(function))))
 
 
-def as_tuple(problem: Any, roles: Mapping[str, Callable[..., Any]]) -> tuple[Any, ...]:
+def as_tuple(problem: Any, roles: Mapping[str, Callable[..., Any]]) -> Any:
     """It has the methods `roles`, which take the problem first, and whatever members those name."""
     fields, methods = dict[str, Any](), dict(roles)
     waiting = list(filter(None, map(source_function, roles.values())))

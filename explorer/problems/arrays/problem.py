@@ -9,16 +9,17 @@ from typing import Any
 import numpy as np
 
 from explorer.errors import InputError, shorten
+from explorer.jit.python_numbers import PythonArray
+from explorer.jit.twins import Twins
 from explorer.jit.values import Integers
-from explorer.problems.arrays.as_tuple import with_wide_integers
-from explorer.problems.arrays.rules import ArrayRules, Method, every_action, no_estimate
-from explorer.problems.arrays.space import ACTION_BITS, narrow, working_type
+from explorer.problems.arrays.rules import ArrayRules, Method, Methods, every_action, no_estimate
+from explorer.problems.arrays.space import ACTION_BITS, narrow, python_type
 from explorer.problems.instance import Heuristic
 from explorer.problems.protocols import ArrayProblem
-from explorer.problems.python.heuristics import takes_batches, takes_problem
+from explorer.problems.python.heuristics import takes_batches, takes_problem, with_problem
 from explorer.problems.python.modules import UserFile
 from explorer.problems.python.problem import UserInstance
-from explorer.problems.python.usercode import UserFunction, user_code
+from explorer.problems.python.usercode import UserFunction, has_member, user_code
 from explorer.problems.space import State, States
 from explorer.problems.state_names import text_of
 from explorer.problems.wide_states import comma_texts, vectors, wide_state
@@ -28,10 +29,30 @@ MOST_BYTES = 65_536  # in a state
 _SPELLED_AT_ONCE = 256  # actions
 
 
-def _problem_first(call: Callable[..., Any], wants_problem: bool) -> Method:
-    if wants_problem:
-        return lambda problem, state: call(state, problem)
-    return lambda problem, state: call(state)
+def _problem_first(call: Callable[..., Any], role: str) -> Method:
+    """Numba takes no `*arguments` here, so each role has a form of its own."""
+
+    def move(problem: object, state: Integers, action: int, child: Integers) -> Any:
+        return call(state, action, child)
+
+    def listing(problem: object, state: Integers, actions: Integers) -> Any:
+        return call(state, actions)
+
+    def of_state_and_problem(problem: object, state: Integers) -> Any:
+        return call(state, problem)
+
+    def of_state(problem: object, state: Integers) -> Any:
+        return call(state)
+
+    forms: dict[str, Method] = {
+        "apply": move,
+        "undo": move,
+        "applicable": listing,
+        "with_problem": of_state_and_problem,
+    }
+    method = forms.get(role, of_state)
+    method.__name__ = getattr(call, "__name__", role)
+    return method
 
 
 class ArrayInstance(UserInstance):
@@ -58,14 +79,19 @@ class ArrayInstance(UserInstance):
         self._vector = vector.astype(np.uint8 if vector.dtype == bool else vector.dtype.newbyteorder("="))
         self.state_items, self.max_degree = self._vector.dtype, int(actions)
         self.state_count = 256 ** min(self._vector.nbytes, 8)
-        self._problem = with_wide_integers(self.subject)
+        self._twins = Twins(type(self.subject))
+        self._problem = self._twins.of_object(self.subject)
+        """The user's, as Python runs it."""
         return self._state(self._vector, "start")
 
     @contextmanager
     def at_work(self, heuristic: Heuristic) -> Iterator[None]:
-        """Compiled code raises on a division by zero, where NumPy's numbers would only warn."""
-        with np.errstate(divide="raise"), super().at_work(heuristic):
-            yield
+        """A NumPy number that comes from some other library must raise, rather than wrap."""
+        with np.errstate(divide="raise", over="raise"), super().at_work(heuristic):
+            try:
+                yield
+            finally:
+                self._twins.write_back()
 
     def _state(self, items: Any, what: str) -> bytes:
         given, narrowed = np.asarray(items), np.empty_like(self._vector)
@@ -78,38 +104,37 @@ class ArrayInstance(UserInstance):
 
     def _unbound(self, name: str) -> Method:
         """A member as a function that takes the problem first."""
-        member = inspect.getattr_static(self._problem, name)
-        if inspect.isfunction(member) and name not in getattr(self._problem, "__dict__", ()):
+        member = inspect.getattr_static(self.subject, name)
+        if inspect.isfunction(member) and name not in getattr(self.subject, "__dict__", ()):
             return member
-        call = getattr(self._problem, name)
-        if name in ("apply", "undo"):
-            return lambda problem, state, action, child: call(state, action, child)
-        if name == "applicable":
-            return lambda problem, state, actions: call(state, actions)
-        return _problem_first(call, wants_problem=False)
+        return _problem_first(getattr(self.subject, name), name)
 
     def _rules(self, estimate: Method, backward: bool = False) -> ArrayRules:
-        lists_actions = hasattr(self._problem, "applicable") and not backward
+        lists_actions = hasattr(self.subject, "applicable") and not backward
         applicable = self._unbound("applicable") if lists_actions else every_action
-        apply, is_goal = self._unbound("undo" if backward else "apply"), self._unbound("is_goal")
-        return ArrayRules(self._problem, self._vector, self.max_degree, apply, applicable, is_goal, estimate)
+        methods = Methods(
+            self._unbound("undo" if backward else "apply"), applicable, self._unbound("is_goal"), estimate
+        )
+        return ArrayRules(self.subject, methods, self._twins, self._vector, self.max_degree)
 
     def built_in(self, name: str) -> Heuristic:
         return Heuristic(name, self._rules(no_estimate), admissible=True, consistent=True)
 
     def from_method(self, name: str, method: Callable[..., Any]) -> Heuristic:
         if takes_batches(method):
-            return super().from_method(name, method)
+            return super().from_method(name, self._twins.of(method))
         return Heuristic(name, self._rules(self._unbound(self.given_method if name == "given" else name)))
 
     def from_function(self, function: UserFunction) -> Heuristic:
         if takes_batches(function.call):
-            return super().from_function(function)
-        estimate = _problem_first(function.call, takes_problem(function.call))
+            return self.from_callable(
+                function.name, with_problem(self._twins.of(function.call), self._problem), function
+            )
+        estimate = _problem_first(function.call, "with_problem" if takes_problem(function.call) else "heuristic")
         return Heuristic(function.name, self._rules(estimate), code=function)
 
     def backward(self) -> tuple[ArrayRules, Sequence[State]]:
-        if not hasattr(self.subject, "undo") or not hasattr(self.subject, "goals"):
+        if not hasattr(self.subject, "undo") or not has_member(self.subject, "goals"):
             raise InputError(f"a search from both ends needs `undo(state, action, parent)` and `goals` on {self.name}")
         with user_code():
             goals = [self._state(goal, "goal") for goal in self.subject.goals]
@@ -127,7 +152,7 @@ class ArrayInstance(UserInstance):
         return vectors(states, self._vector.dtype)[:, : len(self._vector)]
 
     def user_state(self, state: State) -> Integers:
-        return self._items([state])[0].astype(working_type(self._vector))
+        return self._items([state])[0].astype(python_type(self._vector)).view(PythonArray)
 
     def text(self, state: State) -> str:
         if hasattr(self.subject, "state_text"):

@@ -1,7 +1,7 @@
 """The space of an `ArrayProblem`.
 
-States are stored in the problem's own integer type, but its methods get them as 64-bit integers. NumPy and numba
-disagree about arithmetic on narrower ones, and in neither is 1 - 2 negative for unsigned bytes.
+States are stored in the problem's own integer type, but its methods work on wider copies, in which a number may leave
+that type's range on the way.
 """
 
 from dataclasses import dataclass, fields
@@ -13,11 +13,13 @@ import numpy as np
 from explorer.jit import compiled_as, kernel
 from explorer.jit.values import Integers
 from explorer.problems.space import NO_MOVE
+from explorer.problems.wide_states import wide_state
 
-APPLY, APPLICABLE, IS_GOAL, ESTIMATE = range(4)
+NO_CALL, APPLY, APPLICABLE, IS_GOAL, ESTIMATE = range(5)
 
 ACTION_BITS = 24
-_LEFT = (1 << ACTION_BITS) - 1
+CURSOR_BITS = _LEFT = (1 << ACTION_BITS) - 1
+"""Those that mean the same in any copy of a space."""
 _VISITS = (1 << 62 - ACTION_BITS) - 1
 
 
@@ -27,12 +29,18 @@ class Notes:
     visit: int = 0
     """The call of `moves` that the buffers now serve."""
     listed: int = 0
-    calling: int = APPLY
-    """With `action`: which of the user's methods was called last."""
+    calling: int = NO_CALL
+    """With `action`: which of the user's methods has been called, and has not yet given a good answer."""
     action: int = 0
 
-    def as_machine(self) -> "Notes":
-        return np.zeros(1, np.dtype((np.record, [(field.name, np.int64) for field in fields(self)])))[0]
+    @classmethod
+    def for_python(cls) -> "Notes":
+        """Its visits are numbered far from those of machine code, so that it can follow a cursor of that."""
+        return cls(visits=_VISITS // 2)
+
+    @classmethod
+    def for_machine(cls) -> "Notes":
+        return np.zeros(1, np.dtype((np.record, [(field.name, np.int64) for field in fields(cls)])))[0]
 
 
 class Rules(Protocol):
@@ -61,14 +69,17 @@ def _narrow_one_by_one(target: Integers, source: Integers) -> bool:
     lost = np.int64(0)
     for at in range(len(source)):
         target[at] = source[at]
-        lost |= np.int64(target[at]) ^ np.int64(source[at])
+        lost |= (np.int64(target[at]) ^ source[at]) | ((target[at] < 0) != (source[at] < 0))
     return bool(lost == 0)
 
 
 @compiled_as(_narrow_one_by_one)
 def narrow(target: Integers, source: Integers) -> bool:
     """Copy into a narrower type. Returns whether every item fitted."""
-    target[: len(source)] = source
+    try:
+        target[: len(source)] = source
+    except OverflowError:  # from Python's own integers
+        return False
     return target[: len(source)].tolist() == source.tolist()
 
 
@@ -95,7 +106,7 @@ class ArraySpace(NamedTuple):
         listed = self.rules.as_applicable(self.visited_read_only, self.actions)
         if not 0 <= listed <= len(self.actions):
             raise ValueError("`applicable` must return how many actions it listed")
-        self.notes.visit, self.notes.listed = number, listed
+        self.notes.visit, self.notes.listed, self.notes.calling = number, listed, NO_CALL
 
     def moves(self, state: Integers, arrived_by: int) -> int:
         self.notes.visits = (self.notes.visits + 1) & _VISITS
@@ -113,13 +124,17 @@ class ArraySpace(NamedTuple):
             if cost != NO_MOVE:
                 if not (0 <= cost < inf and 0 <= action < len(self.actions) and narrow(self.child, self.made)):
                     raise ValueError("`apply` gave a cost or a state that is out of range")
+                self.notes.calling = NO_CALL
                 return action, self.child, cost, (moves & ~_LEFT | left - 1) if left > 1 else 0
+        self.notes.calling = NO_CALL
         return 0, self.child, NO_MOVE, 0
 
     def is_goal(self, state: Integers) -> bool:
         _copy(self.asked, state, len(self.asked))
         self.notes.calling = IS_GOAL
-        return bool(self.rules.as_is_goal(self.asked))
+        is_goal = bool(self.rules.as_is_goal(self.asked))
+        self.notes.calling = NO_CALL
+        return is_goal
 
     def heuristic(self, state: Integers) -> float:
         _copy(self.asked, state, len(self.asked))
@@ -127,20 +142,21 @@ class ArraySpace(NamedTuple):
         h = float(self.rules.as_estimate(self.asked))
         if h != h:
             raise ValueError("the heuristic gave NaN")
+        self.notes.calling = NO_CALL
         return h
 
     def heuristic_after(self, state: Integers, h: float, child: Integers) -> float:
         return self.heuristic(child)
 
 
-def working_type(start: Integers) -> np.dtype:
-    """All 64 bits of an unsigned word may matter, as in a bitboard."""
-    return start.dtype if start.dtype == np.uint64 else np.dtype(np.int64)
+def python_type(start: Integers) -> np.dtype:
+    """That of the states which the methods get uncompiled. All 64 bits of an unsigned word may matter."""
+    return np.dtype(object if start.dtype == np.uint64 else np.int64)
 
 
-def new_space(rules: Rules, start: Integers, stored: bytes, actions: int, notes: Notes) -> ArraySpace:
-    visited, made, asked = (start.astype(working_type(start)) for _ in range(3))
+def new_space(rules: Rules, start: Integers, working_type: np.dtype, actions: int, notes: Notes) -> ArraySpace:
+    visited, made, asked = (start.astype(working_type) for _ in range(3))
     read_only = visited.view()
     read_only.flags.writeable = False
-    child = np.frombuffer(stored, start.dtype).copy()
+    child = np.frombuffer(wide_state(start, start.dtype), start.dtype).copy()
     return ArraySpace(rules, visited, read_only, made, asked, np.arange(actions), child, notes)

@@ -41,6 +41,7 @@ class _AdaptedGame(_Adapted, PythonGame):
     pass
 
 
+@user_code()
 def adapted(subject: object, name: str | None, file: UserFile | None) -> UserInstance | None:
     """None if it is in no other library's style."""
     if is_aima_game(subject):

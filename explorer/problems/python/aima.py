@@ -10,6 +10,7 @@ from explorer.costs import same
 from explorer.errors import InputError
 from explorer.problems.protocols import Problem
 from explorer.problems.python.held import held, released
+from explorer.problems.python.usercode import has_member
 from explorer.problems.state_names import text_of
 
 _PROBED_EDGES = 200
@@ -17,7 +18,7 @@ _MOST_NODES = 4_000_000  # a depth-first search keeps no others, and must not ru
 
 
 def is_aima(subject: Any) -> bool:
-    return all(hasattr(subject, name) for name in ("initial", "actions", "result")) and not hasattr(
+    return all(has_member(subject, name) for name in ("initial", "actions", "result")) and not hasattr(
         subject, "successors"
     )
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from explorer.errors import InputError, unknown
-from explorer.problems.python.usercode import Reference, user_code
+from explorer.problems.python.usercode import Reference, has_member, user_code
 from explorer.problems.state_names import stable_repr
 
 MOST_PROBLEMS = 1_000_000
@@ -96,7 +96,7 @@ def _for_json(value: Any) -> object:
 
 def members_of(subject: object, name: str) -> dict[str, object] | None:
     """The problems of a list, a dict or a generator, by key. Lists and dicts of plain data are one problem."""
-    if not isinstance(subject, list | tuple | dict | Iterator) or hasattr(subject, "start"):
+    if not isinstance(subject, list | tuple | dict | Iterator) or has_member(subject, "start"):
         return None
     with user_code():
         pairs = list(islice(subject.items() if isinstance(subject, dict) else enumerate(subject), MOST_PROBLEMS + 1))

@@ -17,6 +17,7 @@ from explorer.problems.python.usercode import (
     UserFunction,
     as_number,
     checked_estimate,
+    has_member,
     user_code,
 )
 from explorer.problems.space import Moves, State
@@ -95,7 +96,7 @@ class UserInstance(Instance):
             inherited = (
                 member in vars(base) and getattr(getattr(subject, member, None), "__func__", None) is vars(base)[member]
             )
-            if inherited or not hasattr(subject, member):
+            if inherited or not has_member(subject, member):
                 raise InputError(f"{self.name} has no `{member}`; a {base.__name__} needs {', '.join(needs)}")
         self.names = Names()
         self.made_with: dict[str, object] = {}
@@ -110,8 +111,13 @@ class UserInstance(Instance):
     def _read_subject(self) -> None:
         self._activate()
         with user_code():
-            self.start, self._identity = self.read_start(), Identity(self._original)
-            self.text(self.start)
+            self._root, self._identity = self.read_start(), Identity(self._original)
+            self.start = self.user_state(self._root)
+            self.text(self._root)
+
+    @property
+    def root(self) -> State:
+        return self._root
 
     def read_start(self) -> State:
         return self.subject.start
@@ -138,7 +144,7 @@ class UserInstance(Instance):
         if isinstance(choice, UserFunction):
             if self._file and choice.origin and choice.origin.file.overlaps(self._file):
                 choice = choice.beside(self._file)
-            elif twin := Identity(self.start).twin_class(choice.identity):
+            elif twin := Identity(self.root).twin_class(choice.identity):
                 raise InputError(
                     f"{self.name} and {choice.name} each have their own copy of the class {twin}, so no state would "
                     "match; load both again, either as FILE.py:NAME or as objects"
@@ -168,7 +174,8 @@ class UserInstance(Instance):
 
     @property
     def default_heuristic(self) -> str:
-        return "given" if getattr(self.subject, self.given_method, None) else "zero"
+        with user_code():
+            return "given" if getattr(self.subject, self.given_method, None) else "zero"
 
     @property
     def user_problem(self) -> object:
@@ -182,7 +189,7 @@ class UserInstance(Instance):
             "class": type(self._original).__qualname__,
             "source": self._identity.source,
             "settings": self._identity.data,
-            "start": self.text(self.start),
+            "start": self.text(self.root),
         }
 
     def recipe(self) -> dict[str, Any]:
@@ -213,7 +220,7 @@ class PythonProblem(UserInstance):
         return Heuristic(name, self.space_with(None), admissible=True, consistent=True, compilable=False)
 
     def backward(self) -> tuple[Any, Sequence[State]]:
-        if not hasattr(self.subject, "predecessors") or not hasattr(self.subject, "goals"):
+        if not has_member(self.subject, "predecessors") or not has_member(self.subject, "goals"):
             raise InputError(f"bidirectional search needs `predecessors(state)` and `goals` on {self.name}")
         with user_code():
             goals = self.subject.goals() if callable(self.subject.goals) else self.subject.goals
@@ -224,7 +231,7 @@ class PythonProblem(UserInstance):
 
     def heuristic_back(self, forward: Heuristic) -> Heuristic:
         blind = super().heuristic_back(forward)
-        if forward.name == "zero" or not hasattr(self.subject, "heuristic_back"):
+        if forward.name == "zero" or not has_member(self.subject, "heuristic_back"):
             return blind
         space = PythonSpace(self.subject.predecessors, self.subject.is_goal, one_by_one(self.subject.heuristic_back))
         return Heuristic("heuristic_back", space, compilable=False)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
-from inspect import isroutine
+from inspect import getattr_static, isroutine
 from numbers import Number
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -141,6 +141,12 @@ def user_code() -> Iterator[None]:
         raise
     except (Exception, SystemExit) as error:
         raise explain(error) from error
+
+
+def has_member(subject: object, name: str) -> bool:
+    """A property is not run, since an error in it would be taken for its absence."""
+    with user_code():
+        return getattr_static(subject, name, None) is not None or hasattr(subject, name)
 
 
 def as_number(value: Any) -> float:

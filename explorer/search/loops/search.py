@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 from explorer import stopwatch
 from explorer.jit.values import for_machine, for_python
 from explorer.problems.space import Action, State, States
+from explorer.search.cross_check import CrossCheck, is_users, python_states
 from explorer.search.plan import Plan
 from explorer.search.structures.alphabet import sorted_space
 from explorer.search.structures.counters import UNLIMITED, Counters
@@ -47,7 +48,8 @@ class Search(ABC):
     def __init__(self, plan: Plan, compiled: bool) -> None:
         self.plan, self.instance, self.compiled = plan, plan.instance, compiled
         self.recording = plan.options.record != "summary"
-        self._given: list[Any] = []
+        self.checks: list[CrossCheck] = []
+        """Of each space or order that is a user's and runs compiled."""
         self.space = self.prepared(plan.heuristic.space)
         if plan.discipline.by_name and (plan.discipline.by_arrival or plan.discipline.lazy):
             self.space = sorted_space(self.space, self.instance, compiled)
@@ -58,8 +60,12 @@ class Search(ABC):
 
     def prepared(self, given: Any) -> Any:
         """A space or an order, in the form that this search runs it in."""
-        self._given.append(given)
-        return for_machine(given) if self.compiled else for_python(given)
+        if not self.compiled:
+            return for_python(given)
+        if not is_users(given) or self.instance.is_game:
+            return for_machine(given)
+        self.checks.append(CrossCheck(given, self.instance))
+        return self.checks[-1].machine
 
     def prepared_state(self, state: State) -> State:
         return machine_state(self.instance, state) if self.compiled else state
@@ -71,12 +77,6 @@ class Search(ABC):
             from explorer.jit.compiler import compiled
 
             return compiled(function, *arguments)
-
-    def repeat_last_calls(self) -> None:
-        """Call a user's compiled code again as Python, so that an error in it shows its line."""
-        for given in self._given:
-            if hasattr(type(given), "repeat_last_call"):
-                given.repeat_last_call()
 
     @abstractmethod
     def reserve(self, more: int) -> None:
@@ -112,6 +112,9 @@ class Search(ABC):
             self.describe_solution(result, self.solution())
 
     def describe_solution(self, result: Result, solution: Solution) -> None:
+        if spaces := [check for check in self.checks if check.is_space]:
+            states, back = python_states(self.instance, solution.states), spaces[1] if spaces[1:] else None
+            spaces[0].require_solution(states, solution.actions, solution.costs, back)
         result.cost, result.length = solution.cost, len(solution.actions)
         self.describe_path(result, solution)
 

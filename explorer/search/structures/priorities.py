@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.errors import InputError, shorten
 from explorer.jit import kernel, uncompiled
+from explorer.jit.twins import Twins
 from explorer.jit.values import Floats
 from explorer.problems.python.usercode import as_number
 from explorer.search.structures.counters import Counters
@@ -17,6 +18,8 @@ from explorer.trace import Discipline
 
 Priority = Callable[[float, float], float | tuple[float, float]]
 """A function of g and h. The least goes first; a pair's second number breaks ties."""
+
+_NO_CALL = -1.0  # in place of g
 
 
 class Order(Protocol):
@@ -61,12 +64,15 @@ def gives_pairs(function: Priority) -> bool:
 class ByFunction:
     """Any function of g and h."""
 
+    is_users = True
+
     def __init__(self, function: Priority, discipline: Discipline) -> None:
         self._function, self._h_sign = function, discipline.tie_signs[0]
-        self._last = np.zeros(2)
+        self._twin: Priority = Twins(function).of(function)
+        self._asked = np.full(2, _NO_CALL)
 
     def place(self, g: float, h: float) -> tuple[float, float]:
-        given = self._function(g, h)
+        given = self._twin(g, h)
         parts = given if isinstance(given, tuple) else (given, self._h_sign * h if self._h_sign else 0.0)
         numbers = list(map(as_number, parts))
         if len(numbers) != 2 or any(number != number for number in numbers):
@@ -75,8 +81,10 @@ class ByFunction:
             )
         return numbers[0], numbers[1]
 
-    def repeat_last_call(self) -> None:
-        self.place(*self._last.tolist())
+    def repeat_failed_call(self) -> str | None:
+        """If machine code raised in a call of the function, make it as Python, and say what that gave."""
+        g, h = self._asked.tolist()
+        return None if g == _NO_CALL else f"for g = {g:g} and h = {h:g}, the priority gave {self.place(g, h)[0]:g}"
 
     def as_machine(self) -> Order:
         function: Any = self._function
@@ -93,16 +101,17 @@ class ByFunction:
         @kernel
         class CompiledFunction(NamedTuple):
             h_sign: float
-            last: Floats
+            asked: Floats
 
             def place(self, g: float, h: float) -> tuple[float, float]:
-                self.last[0], self.last[1] = g, h
+                self.asked[0], self.asked[1] = g, h
                 key, tie = key_and_tie(g, h, self.h_sign * h if self.h_sign else 0.0)
                 if key != key or tie != tie:
                     raise ValueError("the priority is not a number")
+                self.asked[0] = _NO_CALL
                 return key, tie
 
-        return CompiledFunction(self._h_sign, self._last)
+        return CompiledFunction(self._h_sign, self._asked)
 
 
 @kernel
