@@ -33,6 +33,7 @@ class Runner:
             python_command("explorer.experiments.worker"), stdin=pipe, stdout=pipe, env=environment
         )
         self._messages: Queue[tuple[str, Any]] = Queue()
+        self._data_files: dict[str, str] = {}
         threading.Thread(target=_listen, args=(self._process.stdout, self._messages), daemon=True).start()
 
     def _stop(self) -> int:
@@ -63,19 +64,25 @@ class Runner:
                     f"stopped: the Python code hung, not returning for {patience:g} s",
                 )
                 result.seconds += patience or 0
-                return Outcome(task.number, chunks, result), False
+                return Outcome(task.number, chunks, result, self._data_files), False
             if kind == "died":
                 with suppress(subprocess.TimeoutExpired):
                     self._process.wait(1)
                 result.status, result.message = Status.FAILED, f"the process crashed, with the exit code {self._stop()}"
-                return Outcome(task.number, chunks, result), False
+                return Outcome(task.number, chunks, result, self._data_files), False
             if kind == "patience":
                 patience = content
+                continue
+            if kind == "read":
+                self._data_files = self._data_files | content  # earlier outcomes keep theirs
+                continue
+            if kind == "again":
+                chunks, result = [], Result()
                 continue
             chunk, result = content
             chunks += [chunk] if chunk else []
             if kind == "done":
-                return Outcome(task.number, chunks, result), True
+                return Outcome(task.number, chunks, result, self._data_files), True
 
     def run(self, tasks: Sequence[Task]) -> Iterator[Outcome]:
         self._send(tasks)

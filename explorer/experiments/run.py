@@ -13,6 +13,7 @@ from explorer.analysis.finding import Finding
 from explorer.analysis.phrasing import counted
 from explorer.costs import cheaper
 from explorer.errors import InputError
+from explorer.experiments import data_files
 from explorer.experiments.generators import Case
 from explorer.experiments.pools import DaskPool, LocalPool, cores
 from explorer.experiments.suite import Suite, SuiteSource, located, read_suite
@@ -63,8 +64,11 @@ class _Job:
         finished = result.status == Status.SOLVED and result.exact is not False
         return too_low or (differs and self.seeks_optimum and finished)
 
-    def columns(self, result: Result) -> dict[str, Any]:
-        return vars(result) | verdict(self.guarantee, result) | {"mismatch": self.contradicts(result)}
+    def columns(self, outcome: Outcome) -> dict[str, Any]:
+        result, recipe = outcome.result, self.heading.columns["recipe"]
+        if outcome.data_files and self.task.code_files:
+            recipe = data_files.with_data_files(recipe, outcome.data_files, self.task.code_files)
+        return vars(result) | verdict(self.guarantee, result) | {"mismatch": self.contradicts(result), "recipe": recipe}
 
 
 def _jobs(suite: Suite) -> list[_Job]:
@@ -86,6 +90,8 @@ def _jobs(suite: Suite) -> list[_Job]:
         named = {"experiment": suite.name, "instance": case.name, "configuration": configuration.name}
         heading = heading_of(plan, expected=case.expected, **named)
         asked = {name: value for name, value in heading.columns.items() if name not in _NOT_IN_KEY}
+        if task.code_files:  # a run that was made without it may rest on a file that has changed
+            asked["data files"] = "watched"
         heading.columns["task"] = digest_of(json.dumps(asked, sort_keys=True).encode())
         guarantee = plan.guarantee()
         exact = guarantee[0] or plan.algorithm.guarantee.seeks_optimum(plan)
@@ -101,11 +107,11 @@ def _store_outcomes(store: Store, jobs: list[_Job], outcomes: list[Outcome]) -> 
         for outcome in outcomes:
             job = jobs[outcome.number]
             if outcome.chunks:
-                run_id = insert_run(connection, job.heading, job.columns(outcome.result))
+                run_id = insert_run(connection, job.heading, job.columns(outcome))
                 for chunk in outcome.chunks:
                     insert_rows(connection, run_id, chunk if isinstance(chunk, list) else encoded(chunk))
             else:
-                summaries.append((job.heading, job.columns(outcome.result)))
+                summaries.append((job.heading, job.columns(outcome)))
         insert_summaries(connection, summaries)
 
 
@@ -118,7 +124,8 @@ def _run_missing(
 ) -> tuple[int, int, int]:
     """Returns how many runs were made, superseded and replaced."""
     wanted = {job.heading.columns["task"] for job in jobs}
-    have, set_aside = stored.reconcile(store, suite.name, suite.text, wanted, retry)
+    is_current = data_files.unchanged({path for job in jobs for path in job.task.code_files})
+    have, set_aside = stored.reconcile(store, suite.name, suite.text, wanted, retry, is_current)
     replaced = sum(task in wanted for task in set_aside)
     tasks = [job.task for job in jobs if job.heading.columns["task"] not in have]
     done, started = 0, time.perf_counter()

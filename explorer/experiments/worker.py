@@ -1,6 +1,7 @@
 """The process in which an experiment's searches run: tasks come in on standard input, and messages go out.
 
 A message is ("patience", seconds that the next may take, or None), ("chunk", (rows, counters)) or ("done", the same).
+("again", None) takes back the chunks so far, and ("read", {name: fingerprint}) tells of a data file.
 """
 
 import gc
@@ -17,6 +18,7 @@ from typing import Any, BinaryIO
 
 from explorer import stopwatch
 from explorer.errors import ExplorerError
+from explorer.experiments import data_files
 from explorer.experiments.task import Stretch, Task
 from explorer.jit import compiler
 from explorer.search.driver import Driver
@@ -84,9 +86,12 @@ def main() -> None:
     sys.stdout = sys.stderr
     threading.Thread(target=_receive, args=(incoming, tasks), daemon=True).start()
 
+    sending = threading.Lock()  # a user's own thread may read a file
+
     def send(kind: str, content: Any) -> None:
-        pickle.dump((kind, content), outgoing, pickle.HIGHEST_PROTOCOL)
-        outgoing.flush()
+        with sending:
+            pickle.dump((kind, content), outgoing, pickle.HIGHEST_PROTOCOL)
+            outgoing.flush()
 
     def send_rows(kind: str, plan: Plan, chunk: Chunk, result: Result) -> None:
         send(kind, (_stretch(plan, chunk), result))
@@ -94,13 +99,16 @@ def main() -> None:
     watchdog = _Watchdog(send)
     stopwatch.announce_pauses(partial(watchdog.allowing, None))
     compiler.warm_up()
+    data_files.watch(lambda name, fingerprint: send("read", {name: fingerprint}))
     while True:
         task = tasks.get()
         try:
             plan = task.plan(task.instance())
-            with watchdog.allowing(_patience(plan)):
+            with watchdog.allowing(_patience(plan)), plan.instance.at_work(plan.heuristic):
                 # Compiled from the first task on, so that all the times of an experiment are alike.
-                rest, result = Driver(plan, "compiled").run(partial(send_rows, "chunk", plan))
+                rest, result = Driver(plan, "compiled").run(
+                    partial(send_rows, "chunk", plan), partial(send, "again", None)
+                )
             send_rows("done", plan, rest, result)
         except ExplorerError as error:
             send("done", ({}, Result(Status.FAILED, message=str(error))))

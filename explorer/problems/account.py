@@ -13,6 +13,10 @@ class Account:
     """The rules by which it was read, such as `# blocks`."""
     left_out: list[str] = field(default_factory=list)
     """The parts that have no bearing on the problem, such as `line 1 "Roads of Kent"`."""
+    data_files: list[tuple[str, str]] = field(default_factory=list)
+    """In an experiment: each file that a user's code had read by the end of the search, and its fingerprint."""
+    read_by: list[str] = field(default_factory=list)
+    """That code's own files, if the data's names may depend on where they lie."""
 
     def without(self, settings: Iterable[str]) -> Self:
         """Less the rules for settings that have since changed. Such a rule begins as `the start is marked S` does."""
