@@ -1,6 +1,7 @@
 """Every row, symbol and grey of a grid is used, or is named as left out, or is asked about."""
 
 import io
+import shlex
 from pathlib import Path
 from random import Random
 
@@ -12,6 +13,7 @@ from PIL import Image
 from explorer import AmbiguityError, InputError, load
 from explorer.formats.problems.grids.images import grey_levels
 from explorer.formats.text.source import Source
+from explorer.render.findings.commands import command_of
 
 ACROSS = {"start": "0,0", "goal": "2,0", "moves": 4}
 FOUR = {"moves": 4}
@@ -156,6 +158,12 @@ def test_the_summary_says_which_rule_of_costs_applied(cli):
     assert "every step costs its length, since all open cells have the one value 5" in " ".join(even.split())
     assert "cost 10 in" in uneven
     assert "times the value of the cell entered, from 5 to 6" in " ".join(uneven.split())
+
+
+def test_the_command_that_repeats_a_run_reads_its_file_in_the_same_way(ex, cli):
+    first = ex.run(saved("m.csv", "1,2,1 / 1,7,1 / 1,1,1"), wall=[2, 7], **ACROSS)
+    cli(*shlex.split(command_of(first.reader.record))[1:])
+    assert ex.get(2).problem_key == first.problem_key
 
 
 def test_the_account_names_the_walls_and_the_marks():

@@ -28,6 +28,7 @@ def _flags(key: str, value: Any) -> list[str]:
 def command_of(run: RunRecord) -> str:
     """The `run` command, for a problem and a heuristic that have names on the command line."""
     settings = {key: run.recipe[key] for key in SETTINGS if run.recipe.get(key) and is_restorable(run.kind)}
+    settings |= run.recipe.get("account", {}).get("settings", {})
     settings |= {key: str(value) for key, value in run.recipe.get("arguments", {}).items()}
     settings |= {key: value for key, value in run.options.items() if not key.endswith(DIGEST_ENDING)}
     settings |= {"label": run.label} if run.label else {}

@@ -21,17 +21,19 @@ def _is_outlined(source: Source, rows: list[Row]) -> bool:
 
 def with_blank_rows(sheet: Sheet, filled: list[Row]) -> tuple[Source, list[Row]]:
     """The maze's rows, and the source less any answer about its margin."""
-    source, everything, lines = sheet.source, sheet.rows(), {row.line for row in filled}
+    source, first, last = sheet.source, sheet.index(filled[0]), sheet.index(filled[-1])
+    is_empty = sheet.filled == 0
+    is_blank = is_empty & ((sheet.widths > 1) | (source.suffix == ".xlsx"))  # an empty line of text has no cells
 
-    def is_blank(row: Row) -> bool:
-        """An empty line of text has no cells."""
-        return not any(row.cells) and (len(row.cells) > 1 or source.suffix == ".xlsx")
+    def blank_rows(indices: range) -> list[Row]:
+        return [sheet.row(index) for index in takewhile(is_blank.__getitem__, indices)]
 
-    first, last = sheet.index(filled[0]), sheet.index(filled[-1])
-    within = [row for row in everything[first : last + 1] if row.line in lines or is_blank(row)]
-    gaps = [row.line for row in everything[first:last] if not any(row.cells) and not is_blank(row)]
+    if blank := [sheet.row(index) for index in range(first, last) if is_blank[index]]:
+        source.account.read_as.append(f"a blank row, as on line {blank[0].line}, is open ground")
+    within = sorted(filled + blank)
+    gaps = sheet.lines[first:last][(is_empty & ~is_blank)[first:last]].tolist()
     leave_out_gaps(source, gaps, len(within), could_be_rows=True)
-    above, below = (list(takewhile(is_blank, side)) for side in (everything[:first][::-1], everything[last + 1 :]))
+    above, below = blank_rows(range(first - 1, -1, -1)), blank_rows(range(last + 1, len(sheet)))
     bare, whole = without_margins(within), above[::-1] + within + below
     if whole == bare:
         return source, bare

@@ -110,14 +110,12 @@ def _which_greys(legend: Legend) -> InputError:
     weights = {"1": "dark pixels block, and light ones are open", _GREY: "an open pixel costs its grey level"}
     doubtful = legend.values[legend.unknown]
     count = len(np.unique(doubtful))
-    if count <= _FEW_GREYS and (
-        _PGM.match(legend.source.data) or decoded_picture(legend.source).mode not in ("P", "RGB", "RGBA")
-    ):
+    has_colour = not _PGM.match(legend.source.data) and decoded_picture(legend.source).mode in ("P", "RGB", "RGBA")
+    if count <= _FEW_GREYS and not has_colour:
         return legend.ask(legend.unknown, weight=weights)
     first = spelled(doubtful[0])
-    doubt = (
-        f"besides its darkest and lightest, it has {'the grey' if count == 1 else f'{count:,} greys, such as'} {first}"
-    )
+    others = f"{count:,} greys, such as {first}" if count > 1 else f"the grey {first}"
+    doubt = f"besides its darkest and lightest, it has {others}"
     return legend.source.ask(doubt, "weight", weights, wall={first: "it blocks"}, floor={first: "it is open"})
 
 

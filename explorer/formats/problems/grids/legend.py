@@ -1,6 +1,7 @@
 """The rule for every grid: each cell is known to be a wall, open ground or a cost, or else it is asked about."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from math import isnan
 
 import numpy as np
@@ -75,19 +76,16 @@ class Legend:
         return named
 
     def _holding(self, name: str) -> Flags:
+        """As it is typed, or as the same number."""
+        cells = np.zeros(self.values.shape, bool)
         if name in self._symbols:
-            return np.array([symbol == name for symbol in self._symbols]) | self._equal_to(name)
-        return self._equal_to(name)
-
-    def _equal_to(self, name: str) -> Flags:
-        try:
-            number = float(_TRUTH.get(name.lower(), name))
-        except ValueError:
-            return np.zeros(self.values.shape, bool)
-        if isnan(number):
-            return np.array([one.lower() == "nan" for one in self._symbols]) if self._symbols else np.isnan(self.values)
-        with np.errstate(over="ignore"):
-            return self.values == number
+            cells[self._symbols.index(name)] = True
+        with suppress(ValueError), np.errstate(over="ignore"):
+            if not isnan(number := float(_TRUTH.get(name.lower(), name))):
+                cells |= self.values == number
+            else:
+                cells |= [one.lower() == "nan" for one in self._symbols] if self._symbols else np.isnan(self.values)
+        return cells
 
     def _settle(self, among: Flags, kind: Flags) -> bool:
         """The options come first. It gives whether any of these were still unknown."""
@@ -152,24 +150,19 @@ class Legend:
         self._require_costs(float(least), float(most))
         if self.ignores_costs or not self.unknown.any():
             return None, UNIT_STEPS
-        weights, notes = self.values, ""
+        weights, rule = self.values, f"a step costs its length times the {self.noun} of the cell entered"
         if self.floor.any():
-            weights, least, most, notes = (
-                np.where(self.floor, 1, weights),
-                min(least, 1),
-                max(most, 1),
-                ", with 1 for floor",
-            )
+            weights, least, most = np.where(self.floor, 1, weights), min(least, 1), max(most, 1)
         if least == most == 1:
             return None, UNIT_STEPS
         if least == most and self.source.weight is None:
             return None, f"{UNIT_STEPS}, since all open cells have the one {self.noun} {spelled(least)}"
+        rule += f", from {spelled(least)} to {spelled(most)}"
+        if self.floor.any():
+            rule += "; floor costs 1"
         if self._ends.any():
-            weights, notes = np.where(self._ends, least, weights), f"{notes}, and the least for a letter"
-        span = f"from {spelled(least)} to {spelled(most)}"
-        return self.of_cells(
-            weights
-        ), f"a step costs its length times the {self.noun} of the cell entered, {span}{notes}"
+            weights, rule = np.where(self._ends, least, weights), f"{rule}; a lettered cell costs {spelled(least)}"
+        return self.of_cells(weights), rule
 
     def grid(self) -> GridMap:
         if self.walls.all():
@@ -177,4 +170,4 @@ class Legend:
         weights, step_rule = self._weights()
         floors = [_said_of(self.source.floor, "is open", "are open")] if self.source.floor else []
         self.source.account.read_as += [what_blocks(self._wall_names), *floors, step_rule]
-        return GridMap(self.source.name, self.of_cells(~self.walls), weights)
+        return GridMap(self.source.name, self.of_cells(~self.walls).view(np.uint8), weights)

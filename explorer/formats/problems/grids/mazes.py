@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, takewhile
 
 import numpy as np
 
@@ -63,30 +63,26 @@ def looks_like_maze(source: Source) -> bool:
 def _without_text(source: Source, lines: _Lines) -> _Lines:
     """Less the lines above and below that could be no row. A row with a stray in it stays, to be asked about."""
     named = source.wall + source.floor
-    sample = list(
-        islice((line for line in lines.values() if line.strip() and _first_word(line, named) is None), _SAMPLE)
-    )
-    drawn = [line.rstrip() for line in sample if not _DRAWN.isdisjoint(line)]
-    width = max(map(len, drawn or map(str.rstrip, sample)), default=0)
+    wordless = (line.rstrip() for line in lines.values() if line.strip() and _first_word(line, named) is None)
+    sample = list(islice(wordless, _SAMPLE))
+    drawn = [line for line in sample if not _DRAWN.isdisjoint(line)]
+    width = max(map(len, drawn or sample), default=0)
     has_costs = not drawn or any(re.search(r"\d", line) for line in drawn)
 
-    def is_text(line: str) -> bool:
+    def is_text(number: int) -> bool:
+        line = lines[number].rstrip()
         is_as_wide = len(line) == width
         if (word := _first_word(line, named)) is not None:
             has_remark = word >= width > 0 and all(_is_cell(one, named) for one in line[:width])
             return not (has_remark or (is_as_wide and (line.isupper() or not _DRAWN.isdisjoint(line))))
         if re.fullmatch(r"[ ,]*\d[\d ,]*", line):  # such as the maze's size
-            return not has_costs and not (is_as_wide and line.isdigit())
+            return not has_costs and not (is_as_wide and line.strip().isdigit())
         return not is_as_wide and not any(_is_cell(one, named) for one in line)
 
-    def is_outside(number: int) -> bool:
-        return is_text(lines[number].rstrip())
-
     filled = [number for number, line in lines.items() if line.strip()]
-    rows = list(dropwhile(is_outside, reversed(list(dropwhile(is_outside, filled)))))
-    if not rows:
+    if not (rows := list(dropwhile(is_text, filled))):
         raise source.error("expected a maze, with # for a wall and a space or a dot for open ground")
-    above, below = [one for one in filled if one < rows[-1]], [one for one in filled if one > rows[0]]
+    above, below = filled[: -len(rows)], list(takewhile(is_text, reversed(rows)))[::-1]
     leave_out_lines(source, ((number, lines[number]) for number in above + below))
     return {number: lines[number] for number in range(max(above, default=0) + 1, min(below, default=len(lines) + 1))}
 
@@ -110,9 +106,8 @@ def _rows(source: Source, lines: _Lines) -> _Lines:
     rows = _trimmed(lines)
     texts, inside = list(rows.values()), range(min(rows), max(rows))
     border = texts[0] + texts[-1] + "".join(row[0] + row[-1] for row in texts)
-    is_closed = (
-        (WALLS | {"o"}).issuperset(texts[0] + texts[-1]) and " " not in border and len(set(map(len, texts))) == 1
-    )
+    is_even = len(set(map(len, texts))) == 1
+    is_closed = is_even and " " not in border and (WALLS | {"o"}).issuperset(texts[0] + texts[-1])
     is_open = not is_closed and (not _has_visible_floor(rows) or any(" " in row for row in texts))
     if is_open:
         width = max(len(lines[number]) for number in rows)  # editors strip the spaces that end a row

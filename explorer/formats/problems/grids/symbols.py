@@ -10,7 +10,7 @@ import numpy as np
 from explorer.errors import InputError
 from explorer.formats.problems.grids.legend import Legend
 from explorer.formats.text.numbers import is_number, parse_numbers
-from explorer.formats.text.source import Source
+from explorer.formats.text.source import READING, Source
 from explorer.jit.values import Flags, Integers
 from explorer.problems.grids.grid_map import GridMap
 
@@ -132,8 +132,12 @@ def _chosen_marks(source: Source, end: str, marks: Mapping[str, Integers], given
 
 
 def marked_ends(source: Source, grid: GridMap, given: Mapping[str, Any]) -> dict[str, Any]:
-    """As settings, the start and the goals that the file marks, where no cell is given for them."""
+    """As settings, the start and the goals that the file marks, where no cell is given for them.
+
+    The account gains them, and the settings that the file was read with, which a grid's recipe does not hold.
+    """
     ends = {}
+    source.account.settings = {name: value for name in READING if (value := getattr(source, name))}
     for end, marks in (("start", grid.starts), ("goal", grid.goals)):
         if chosen := _chosen_marks(source, end, marks, given.get(end)):
             cells = [_text(cell) for mark in chosen for cell in marks[mark].tolist()]

@@ -133,7 +133,7 @@ export class MapPicture extends Places {
     this.#drawCells(context, view, centre, room, colour);
     for (const { at, radius } of marks) {
       disc(context, at, radius);
-      context.fillStyle = colour.ink;
+      context.fillStyle = radius < marks[0].radius ? colour.warm : colour.ink; // a dot of ink would pass for a wall
       context.fill();
     }
     for (const { at, text, radius } of marks.filter((mark) => mark.lettered))
