@@ -50,6 +50,8 @@ class Algorithm:
     factor_weighs_h: bool = True
     switches: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Options that make it another kind of search, each with the fields that then differ."""
+    former_loops: Mapping[str, str] = field(default_factory=dict)
+    """The loops of earlier releases, which made other traces, by the `key` of the discipline that their runs stored."""
 
     @property
     def for_games(self) -> bool:
@@ -61,6 +63,12 @@ class Algorithm:
 
     def takes(self, option: str) -> bool:
         return option == "convention" or option in self.all_options
+
+    def as_it_made(self, stored: Discipline) -> "Algorithm":
+        """The algorithm as it was when it made a run with this discipline."""
+        if stored.key not in self.former_loops:
+            return self
+        return replace(self, loop=self.former_loops[stored.key], discipline=replace(self.discipline, key=stored.key))
 
     @property
     def search(self) -> "type[Search]":
@@ -209,25 +217,27 @@ _add(
 )
 _add(
     "focal",
-    "least h first, of those with f ≤ factor × the least f",
-    Algorithm("", "", Discipline("best-first", key="h, or ∞ while f is too high")),
+    "least h first, of those with f ≤ factor × the least f; reopened nodes wait",
+    Algorithm("", "", Discipline("best-first", key="h, or ∞ while f is too high or once it is reopened")),
     factor_weighs_h=False,
     options=("factor",),
     variations=_AS_TREE,
     least={"factor": 1},
     guarantee=guarantees.WITHIN_FACTOR,
     loop="focal:FocalSearch",
+    former_loops={"h, or ∞ while f is too high": "focal:EagerFocalSearch"},
 )
 _add(
     "arastar",
     "wastar again and again, with a falling factor",
-    Algorithm("", "", Discipline("best-first", key="g + the round's factor × h, or ∞ until the next round")),
+    Algorithm("", "", Discipline("best-first", key="g + this round's factor × h, or ∞ until the next round")),
     options=("factor", "factor_step", "ties"),
     variations=_AS_TREE,
     least={"factor": 1, "factor_step": 0.001},
     guarantee=guarantees.IF_ADMISSIBLE._replace(summary="if h is admissible; until then, within each solution's bound"),
     counting="graph search; a node is expanded at most once a round, and one that must wait counts as `reopened`",
     loop="anytime:AnytimeSearch",
+    former_loops={"g + the round's factor × h, or ∞ until the next round": "anytime:EveryRoundSearch"},
 )
 _add(
     "idastar",

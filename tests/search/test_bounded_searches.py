@@ -115,11 +115,15 @@ def test_best_first_replays_as_a_list_sorted_by_the_priority(ex, priority):
         assert [(frame.state, frame.open, frame.closed) for frame in frames] == list(expected)
 
 
-def test_focal_lists_the_nodes_in_focus_by_h_and_the_rest_by_f(ex):
+def test_focal_lists_the_nodes_in_focus_by_h_and_the_rest_and_the_reopened_by_f(ex):
     for seed in SEEDS:
+        taken = set()
         for frame in ex.run(problem_for(seed), "focal", factor=1.5).replay(0, None, None).steps:
             most = 1.5 * min((node.f for node in frame.open_nodes), default=0)
-            turns = [(node.h if node.f <= most else inf, node.f) for node in frame.open_nodes]
+            taken.add(frame.state if frame.step else None)
+            turns = [
+                (node.h if node.f <= most and node.state not in taken else inf, node.f) for node in frame.open_nodes
+            ]
             assert turns == sorted(turns)
 
 

@@ -2,9 +2,11 @@
 
 A round is the Open/Closed loop, run until it takes a goal. A node is expanded once a round. One that gets a cheaper
 path after that waits for the next round: the paper's INCONS list is the tail of Open, with an infinite key.
+A weight at which the goal would be taken again at once gets no round.
 """
 
-from math import inf
+import sys
+from math import ceil, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +22,8 @@ from explorer.search.structures.frontiers import Frontier, PriorityFrontier
 from explorer.search.structures.priorities import Order, weighted_sum
 from explorer.search.structures.rows import Numbers, grow, new_numbers, new_record, record
 from explorer.trace import Chunk, Result, Status
+
+_JUST_BELOW = 1 - 1e-9
 
 
 @record
@@ -68,6 +72,18 @@ def _least_f(frontier: RoundFrontier, nodes: Nodes, count: Counters) -> float:
 
 
 @kernel
+def _weight_of_next_work(frontier: RoundFrontier, nodes: Nodes, count: Counters, goal: int) -> float:
+    """Only below this weight does a node that may lead to a cheaper path come before the goal."""
+    weight = 0.0
+    for node in range(count.nodes):
+        if frontier.holds(node) and nodes[node].g < nodes[goal].g:
+            if nodes[node].h <= nodes[goal].h:
+                return inf
+            weight = max(weight, (nodes[goal].g - nodes[node].g) / (nodes[node].h - nodes[goal].h))
+    return weight
+
+
+@kernel
 def _begin_round(frontier: RoundFrontier, order: Order, nodes: Nodes, count: Counters, goal: int) -> None:
     frontier.round.number += 1
     for node in range(count.nodes):
@@ -88,6 +104,7 @@ class AnytimeSearch(OpenClosedSearch):
         self._bound, self._round_began = inf, 0
         self._untaken: list[tuple[int, float, float]] = []
         self._least_f = self.runnable(_least_f, self._frontier, self.nodes, self.count)
+        self._next_work = self.runnable(_weight_of_next_work, self._frontier, self.nodes, self.count, 0)
         self._begin_round = self.runnable(_begin_round, self._frontier, self.order, self.nodes, self.count, 0)
 
     def new_frontier(self) -> Frontier:
@@ -121,10 +138,16 @@ class AnytimeSearch(OpenClosedSearch):
         self._begin_round(self._frontier, self.order, self.nodes, self.count, int(self.count.goal))
         return PAUSED
 
+    def most_weight(self) -> float:
+        """The greatest that is worth a round."""
+        return float(self._next_work(self._frontier, self.nodes, self.count, int(self.count.goal))) * _JUST_BELOW
+
     def _lower_weight(self) -> None:
-        options = self.plan.options
-        self._lowerings += 1
-        self._weight = max(1.0, options.factor - self._lowerings * options.factor_step)
+        """By whole steps, unless the factor is so large that a step is lost in its rounding."""
+        factor, step = self.plan.options.factor, self.plan.options.factor_step
+        most = min(self.most_weight(), self._weight)
+        self._lowerings = max(self._lowerings + 1, ceil(min((factor - most) / step, sys.float_info.max)))
+        self._weight = max(1.0, min(factor - self._lowerings * step, most))
         self.order_by(weighted_sum(self.plan.discipline)._replace(h_weight=float(self._weight)))
 
     def take_rows(self) -> Chunk:
@@ -136,3 +159,10 @@ class AnytimeSearch(OpenClosedSearch):
     def conclude(self, result: Result) -> None:
         if self._best is not None and result.status != Status.FAILED:
             self.describe_solution(result, self._best)
+
+
+class EveryRoundSearch(AnytimeSearch):
+    """Idle rounds are run too. It is kept to verify the stored runs that were made so."""
+
+    def most_weight(self) -> float:
+        return inf

@@ -17,7 +17,7 @@ from explorer.search.structures.frontiers import PriorityFrontier
 from explorer.search.structures.rows import Int32, Rows, grow, new_rows, record
 from explorer.search.structures.state_tables import StateTable, new_states
 from explorer.search.structures.trace_buffers import Trace
-from explorer.trace import BACKWARD, DUPLICATE, FORWARD, IMPROVED, NEW, REOPENED
+from explorer.trace import BACKWARD, DUPLICATE, FORWARD, IMPROVED, NEW, REOPENED, Result
 
 _NO_TWIN = -1
 
@@ -268,3 +268,10 @@ class BidirectionalSearch(NodeSearch):
 class MiddleSearch(BidirectionalSearch):
     def new_side(self) -> Side:
         return ToTheMiddle(self.open_heap(), self.plain_heap(), self.plain_heap())
+
+    def conclude(self, result: Result) -> None:
+        super().conclude(result)
+        forward, backward = self.plan.heuristic, self.plan.heuristic_back
+        if backward and backward.name == "zero" and forward.name != "zero":
+            note = f'the backward side had no heuristic, since "{forward.name}" estimates only the way to the goal'
+            result.message = f"{result.message}; {note}" if result.message else note

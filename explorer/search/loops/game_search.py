@@ -1,5 +1,6 @@
 """Sets up the game-tree loop, and reads its answer."""
 
+from collections.abc import Generator, Iterator
 from math import inf
 from typing import Any
 
@@ -8,8 +9,7 @@ import numpy as np
 from explorer.errors import InputError
 from explorer.jit.values import for_python
 from explorer.problems.games.game import MAX_PLIES, GameInstance
-from explorer.problems.python.usercode import user_code
-from explorer.problems.space import NO_ACTION, Action, State
+from explorer.problems.space import NO_ACTION, State
 from explorer.search.loops.game_tree import (
     LINE_STRIDE,
     UNBOUNDED,
@@ -23,12 +23,10 @@ from explorer.search.loops.game_tree import (
 from explorer.search.loops.search import ENDLESS, PAUSED, SOLVED, Search, Solution
 from explorer.search.plan import Plan
 from explorer.search.structures.counters import UNLIMITED
-from explorer.search.structures.rows import Numbers, grow, new_rows
+from explorer.search.structures.rows import Numbers, grow, new_record, new_rows
 from explorer.search.structures.state_tables import new_states
 from explorer.search.structures.trace_buffers import Trace, new_trace
 from explorer.trace import CHANCE, Result, Status
-
-_SLICE = 1 << 14
 
 
 class GameSearch(Search):
@@ -63,11 +61,13 @@ class GameSearch(Search):
         self.lines: Numbers = np.empty(LINE_STRIDE**2, np.int32) if compiled else {}
         self.states = new_states(self.instance, compiled)
         self.table = new_rows(TableEntry, compiled)
-        self.arguments = self._arguments(self.start, self.rules, self.trace)
+        self.arguments = self._arguments(self.start, self.rules, self.trace, self.count)
+        self._line = Solution([self.instance.root], [], [])
+        self._following: Iterator[None] | None = None
 
-    def _arguments(self, start: State, rules: GameRules, trace: Trace) -> tuple[Any, ...]:
+    def _arguments(self, start: State, rules: GameRules, trace: Trace, count: GameCounters) -> tuple[Any, ...]:
         memory = self.path, self.frames, self.lines, self.states, self.table
-        return self.space, self.dice, start, rules, *memory, trace, self.count
+        return self.space, self.dice, start, rules, *memory, trace, count
 
     def reserve(self, more: int) -> None:
         if self.rules.table or self.recording:
@@ -83,6 +83,10 @@ class GameSearch(Search):
             raise InputError(
                 "a chance node has outcomes worth both inf and -inf, which have no mean; use finite values"
             )
+        if code == SOLVED and not self._cannot_win:
+            self._following = self._following or self._follow_line()
+            for _ in self._following:
+                return PAUSED  # a slice at a time, so that it too can be stopped
         return code
 
     def remark(self, code: int) -> str | None:
@@ -95,50 +99,63 @@ class GameSearch(Search):
         result.leaves, result.cutoffs, result.deepest = int(count.leaves), int(count.cutoffs), int(count.deepest)
         return result
 
-    def _search_on(self, state: State, plies: int) -> None:
-        """Search a position on the principal variation again, unrecorded, with the table that is already there."""
-        rules = self.rules if self.rules.depth == UNBOUNDED else self.rules._replace(depth=self.rules.depth - plies)
-        unrecorded = new_trace(self.instance, self.compiled, on=False)
-        arguments = self._arguments(self.prepared_state(state), rules, unrecorded)
-        loop = self.runnable(game_tree, *arguments)
-        self.count.budget, code = UNLIMITED, PAUSED
-        while code == PAUSED:
-            self.count.pause = self.count.expanded + self.count.generated + _SLICE
-            self.reserve(_SLICE + 2)
-            code = loop(*arguments)
-        if code != SOLVED:
-            self.count.line_length = 0
+    def _search_on(self, state: State, plies: int) -> Generator[None, None, int]:
+        """Search a position on the principal variation again, unrecorded, with the table that is already there.
 
-    def solution(self) -> Solution:
-        """The principal variation, as far as the first chance node.
-
-        Where the table or the rules settled a node, its line is found afterwards.
+        Gives the length of the line that it finds.
         """
-        game, states, actions = for_python(self.plan.heuristic.space), [self.instance.root], list[Action]()
-        while self.count.line_length and len(actions) < MAX_PLIES:
-            for ply in range(self.count.line_length):
+        rules = self.rules if self.rules.depth == UNBOUNDED else self.rules._replace(depth=self.rules.depth - plies)
+        unrecorded, count = new_trace(self.instance, self.compiled, on=False), new_record(GameCounters, self.compiled)
+        count.budget, count.nodes = UNLIMITED, self.states.size()
+        arguments = self._arguments(self.prepared_state(state), rules, unrecorded, count)
+        loop, code = self.runnable(game_tree, *arguments), PAUSED
+        while code == PAUSED:
+            yield
+            work = int(self.count.pause - self.count.expanded - self.count.generated)
+            count.pause = count.expanded + count.generated + work
+            self.reserve(work + 2)
+            code = loop(*arguments)
+        return int(count.line_length) if code == SOLVED else 0
+
+    def _follow_line(self) -> Iterator[None]:
+        """Find the principal variation, as far as the first chance node, and yield before each slice of a search.
+
+        Where the table or the rules settled a node, its line is still to be found.
+        """
+        game, (states, actions, _) = for_python(self.plan.heuristic.space), self._line
+        length = int(self.count.line_length)
+        while length and len(actions) < MAX_PLIES:
+            for ply in range(length):
                 moves = game.moves(states[-1], NO_ACTION)
-                for _ in range(self.lines[ply]):
-                    action, state, _, moves = game.follow(states[-1], moves)
+                for _turn in range(self.lines[ply]):
+                    action, state, _cost, moves = game.follow(states[-1], moves)
                 states.append(state)
                 actions.append(action)
             if game.is_goal(states[-1]) or len(actions) == self.rules.depth:
                 break
             if player_at(game, for_python(self._dice), self.rules, states[-1]) == CHANCE:
                 break
-            self._search_on(states[-1], len(actions))
-        return Solution(states, actions, [])
+            length = yield from self._search_on(states[-1], len(actions))
+
+    def solution(self) -> Solution:
+        return self._line
+
+    @property
+    def _cannot_win(self) -> bool:
+        return bool(self.rules.wins_only and self.count.value < 0)
 
     def conclude(self, result: Result) -> None:
+        if result.status == Status.LIMIT and self.count.is_solved:
+            result.message = (
+                f"{result.message}, while finding the line of play for the value {self.count.value + 0.0:g}"
+            )
         if result.status != Status.SOLVED:
             return
         result.value = float(self.count.value) + 0.0  # never -0.0
         result.exact = not self.count.estimated
-        if self.rules.wins_only and result.value < 0:
+        if self._cannot_win:
             result.status = Status.UNSOLVABLE if result.exact else Status.CUTOFF
             result.message = "no win can be forced" + (" within the depth bound" if not result.exact else "")
             return
-        with user_code():
-            line = self.solution()
-        self.describe_path(result, line)
+        self.describe_path(result, self._line)
         result.best_move = next(iter(result.actions), None)

@@ -101,6 +101,7 @@ class GameCounters(Counters):
     value: float
     line_length: int
     estimated: bool
+    is_solved: bool
     undefined: bool
     """A chance node has outcomes of both infinities."""
 
@@ -321,7 +322,7 @@ def game_tree(
     trace: Trace,
     count: GameCounters,
 ) -> int:
-    while True:
+    while not count.is_solved:
         # Take the next position: the root, or the next child of the deepest open node.
         depth = path.size()
         known = window = -rules.top, rules.top
@@ -377,5 +378,5 @@ def game_tree(
                 kind, value = (LEAF, known[0]) if is_leaf else _claim(known, known[0] >= window[1])
                 trace.note_backup((count.expanded, node, depth, kind, value, window[0], window[1], NO_CUT))
             _back_up(rules, path, frames, lines, table, trace, count, known, plies)
-            if path.size() == 0 or count.undefined:
-                return SOLVED
+            count.is_solved = path.size() == 0 or count.undefined
+    return SOLVED
