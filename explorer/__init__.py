@@ -3,7 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from explorer.errors import ExplorerError, InputError, PackedRunsWarning, StoreError, UserCodeError
+from explorer.errors import (
+    ExplorerError,
+    HiddenRunsWarning,
+    InputError,
+    PackedRunsWarning,
+    StoreError,
+    SummaryRunsWarning,
+    UserCodeError,
+)
 from explorer.formats.text.ambiguity import AmbiguityError
 from explorer.version import __version__
 
@@ -23,12 +31,14 @@ __all__ = [
     "Explorer",
     "ExplorerError",
     "Game",
+    "HiddenRunsWarning",
     "InputError",
     "Instance",
     "PackedRunsWarning",
     "Problem",
     "Run",
     "StoreError",
+    "SummaryRunsWarning",
     "UserCodeError",
     "__version__",
     "batched",

@@ -13,7 +13,7 @@ import networkx as nx
 import numpy as np
 
 from explorer import Problem
-from explorer.errors import PackedRunsWarning
+from explorer.errors import HiddenRunsWarning
 from explorer.problems.graphs.graph import Graph
 from explorer.problems.graphs.network import Network
 from explorer.recording.record import plan_for, record_run
@@ -98,7 +98,7 @@ def run_in(ex, mode, problem, algorithm=None, heuristic=None, **options):
 
 def _in_rows(ex, query, **parameters):
     """For a query about one run that has rows, in a store that may also have packed runs."""
-    with warnings.catch_warnings(action="ignore", category=PackedRunsWarning):
+    with warnings.catch_warnings(action="ignore", category=HiddenRunsWarning):
         return ex.sql(query, **parameters)
 
 

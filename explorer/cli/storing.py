@@ -7,7 +7,7 @@ import typer
 
 from explorer.cli import parameters as p
 from explorer.cli.session import Session, note, session
-from explorer.errors import InputError, PackedRunsWarning, shorten
+from explorer.errors import HiddenRunsWarning, InputError, shorten
 
 commands = typer.Typer()
 _ROWS_SHOWN = 1000
@@ -135,7 +135,7 @@ def sql(
         if saved is not None:
             query, values = now.explorer.saved_query(saved, **values)
         with warnings.catch_warnings(record=True) as remarks:
-            warnings.simplefilter("always", PackedRunsWarning)
+            warnings.simplefilter("always", HiddenRunsWarning)
             try:
                 with now.explorer.select(query or "", **values) as (columns, rows):
                     _print_rows(now, columns, rows, as_csv)

@@ -2,9 +2,10 @@ from collections import Counter
 
 import pytest
 
+from explorer.search.algorithms import ALGORITHMS
 from explorer.store.file.connection import connect
 from explorer.store.sql.saved import saved_queries
-from tests.support import KORF_1, expanded, random_problem, rows
+from tests.support import KORF_1, NEEDS, expanded, random_problem, rows
 
 
 def column(found, name):
@@ -18,6 +19,45 @@ def test_open_and_closed_agree_with_replay(ex, algorithm, seed):
     for frame in run.replay(0, 25, None).steps:
         assert sorted(column(ex.saved("open-at-step", step=frame.step), "state")) == sorted(frame.open)
         assert column(ex.saved("closed-at-step", step=frame.step), "state") == frame.closed
+
+
+KINDS = [
+    *((name, NEEDS.get(name, {})) for name, algorithm in ALGORITHMS.items() if not algorithm.for_games),
+    ("dfs", {"mark": "expansion"}),
+    ("astar", {"duplicates": "skip"}),
+    ("astar", {"loop_free": True}),
+    ("bfs", {"goal_test": "generation"}),
+    ("mm", {"max_generated": 5}),
+    ("idastar", {"max_generated": 7}),
+]
+
+
+@pytest.mark.parametrize(("algorithm", "options"), KINDS)
+def test_the_saved_queries_agree_with_the_replay_of_every_kind_of_search(ex, algorithm, options):
+    for seed in (3, 8, 11):
+        problem = random_problem(seed, size=12)
+        problem.goals = ("G", "n0")[: 1 + seed % 2]
+        run = ex.run(problem, algorithm, **options)
+        frames = run.replay(0, None, None).steps
+        for frame in [*frames[:4], frames[len(frames) // 2], frames[-1]]:
+            waiting = [(row["state"], row["g"]) for row in ex.saved("open-at-step", step=frame.step)]
+            assert sorted(waiting) == sorted((node.state, node.g) for node in frame.open_nodes)
+            assert column(ex.saved("closed-at-step", step=frame.step), "state") == frame.closed
+        order = [frame.state for frame in frames[1:]]
+        assert column(ex.saved("expansion-order"), "state") == order
+        twice = {state: times for state, times in Counter(order).items() if times > 1}
+        assert {row["state"]: row["times"] for row in ex.saved("expanded-twice")} == twice
+        assert column(ex.saved("solution"), "state") == run.path
+        assert sum(column(ex.saved("reopened"), "times")) == run.reopened
+        for name in ("growth-by-depth", "growth-by-f"):
+            assert sum(column(ex.saved(name), "expanded")) == run.expanded
+
+
+def test_open_has_the_backward_root_until_it_is_expanded(ex):
+    ex.run("romania", "bidirectional")
+    assert column(ex.saved("open-at-step", step=0), "state") == ["Arad", "Bucharest"]
+    assert "Bucharest" in column(ex.saved("open-at-step", step=1), "state")
+    assert "Bucharest" not in column(ex.saved("open-at-step", step=2), "state")
 
 
 def test_the_other_queries(ex):

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from explorer.errors import ExplorerError, InputError, PackedRunsWarning
+from explorer.errors import ExplorerError, HiddenRunsWarning, InputError
 from explorer.locations import python_command
 from explorer.store.sql.query import select
 
@@ -19,12 +19,12 @@ class Answer(NamedTuple):
     rows: list[tuple[Any, ...]]
     cut: str | None
     """Says which limit cut the rows short."""
-    unseen: PackedRunsWarning | None
+    unseen: list[HiddenRunsWarning]
 
 
 def _answer(path: Path, query: str, parameters: dict[str, Any], most: int) -> Answer:
     sqlite3.connect(":memory:").execute(f"PRAGMA hard_heap_limit = {MEMORY}")
-    told: list[PackedRunsWarning | None] = [None]
+    told: list[HiddenRunsWarning] = []
     with select(path, query, parameters, told.append, longest_value=BYTES) as (columns, found):
         rows, size, labels = list[Any](), 0, sum(map(len, columns))
         for row in found:
@@ -34,9 +34,9 @@ def _answer(path: Path, query: str, parameters: dict[str, Any], most: int) -> An
             )
             if len(rows) == most or size > BYTES:
                 limit = f"{most:,} rows" if len(rows) == most else f"{BYTES >> 20} MB"
-                return Answer(columns, rows, f"Cut to the first {len(rows):,} rows by the limit of {limit}.", told[-1])
+                return Answer(columns, rows, f"Cut to the first {len(rows):,} rows by the limit of {limit}.", told)
             rows.append(row)
-        return Answer(columns, rows, None, told[-1])
+        return Answer(columns, rows, None, told)
 
 
 def main() -> None:

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from explorer import ctrl_c
-from explorer.errors import InputError, PackedRunsWarning, StoreError, shorten
+from explorer.errors import HiddenRunsWarning, InputError, NotFoundError, StoreError, shorten
 from explorer.store.file.connection import STEPS_BETWEEN_LOOKS, TidyConnection, begin_reading
 from explorer.store.file.revisions import connect_as_current
 from explorer.store.file.waiting import patiently
-from explorer.store.models import ALWAYS_ROWS, TRACE_TABLES
-from explorer.store.sql.saved import is_saved
+from explorer.store.records import RunRecord
+from explorer.store.sql.hidden_runs import hidden_runs
 from explorer.store.sql.yielding_rows import YieldingRows
 
 _READS = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
@@ -26,6 +26,7 @@ _DESCRIBING_PRAGMAS = {
     "foreign_key_list",
 }
 _TABLE_FUNCTIONS = ["json_each", "json_tree", "dbstat", *(f"pragma_{name}" for name in _DESCRIBING_PRAGMAS)]
+_RUN_PARAMETERS = ("run", "other")
 _STORE_FAULTS = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_IOERR", "SQLITE_CANTOPEN")
 
 
@@ -43,7 +44,14 @@ def _distinct(names: list[str]) -> list[str]:
     return seen
 
 
-def _bindable(value: Any) -> Any:
+def _bindable(connection: sqlite3.Connection, name: str, value: Any) -> Any:
+    if isinstance(value, RunRecord):
+        return value.id
+    if name in _RUN_PARAMETERS and isinstance(value, str) and value.strip().lower() == "last":
+        ((last,),) = connection.execute("SELECT max(id) FROM runs")
+        if last is None:
+            raise NotFoundError(f":{name} is `last`, but the store has no runs")
+        return last
     return value.item() if hasattr(value, "dtype") else value  # a NumPy integer would bind as a BLOB
 
 
@@ -67,36 +75,17 @@ def _open(path: Path, longest_value: int | None) -> TidyConnection:
     return connection
 
 
-def _tables_read(connection: sqlite3.Connection, query: str, parameters: Mapping[str, Any]) -> set[str]:
-    """From the query's program. An authorizer is not told of a table that is only joined with USING."""
-    try:
-        program = connection.execute(f"EXPLAIN {query}", parameters).fetchall()
-    except sqlite3.OperationalError:  # the query is itself an EXPLAIN
-        return set()
-    opened = {root for _, opcode, _, root, *_ in program if opcode in ("OpenRead", "ReopenIdx")}
-    stored = connection.execute("SELECT tbl_name, rootpage FROM main.sqlite_schema").fetchall()
-    return {table for table, root in stored if root in opened}
-
-
-def _unseen_runs(connection: sqlite3.Connection, query: str, parameters: Mapping[str, Any]) -> list[int]:
-    packed = [run for (run,) in connection.execute("SELECT id FROM runs WHERE record = 'packed' ORDER BY id")]
-    if is_saved(query):  # it reads only the runs that it is given
-        packed = [run for run in packed if str(run) in (str(parameters.get(name)) for name in ("run", "other"))]
-    hidden_tables = TRACE_TABLES.keys() - ALWAYS_ROWS
-    return packed if packed and hidden_tables & _tables_read(connection, query, parameters) else []
-
-
 @contextmanager
 def select(
     path: Path,
     query: str,
     parameters: Mapping[str, Any],
-    tell: Callable[[PackedRunsWarning], object],
+    tell: Callable[[HiddenRunsWarning], object],
     longest_value: int | None = None,
 ) -> Iterator[tuple[list[str], Iterator[tuple[Any, ...]]]]:
     """Run one read-only statement. Gives its column names and its rows, which are read as they are asked for.
 
-    If packed runs are hidden from it, `tell` is called first.
+    If it asks about runs that have no rows, `tell` is called first.
     """
     interrupted = False
     try:
@@ -104,12 +93,12 @@ def select(
             with ctrl_c.held():  # until the rows can give way to a writer by themselves
                 connection = patiently(lambda: _open(path, longest_value), path, path.name)
                 stack.callback(connection.close)
-                bound = {name: _bindable(value) for name, value in parameters.items()}
+                bound = {name: _bindable(connection, name, value) for name, value in parameters.items()}
                 cursor = connection.execute(query, bound)
                 if cursor.description is None:
                     raise InputError("the query is empty")
-                if unseen := _unseen_runs(connection, query, bound):
-                    tell(PackedRunsWarning(unseen))
+                for warning in hidden_runs(connection, query, bound):
+                    tell(warning)
                 columns = _distinct([column[0] for column in cursor.description])
                 connection.set_progress_handler(lambda: 0, STEPS_BETWEEN_LOOKS)  # Python code, so Ctrl-C is noticed
                 rows = stack.enter_context(closing(YieldingRows(cursor, path)))

@@ -35,7 +35,3 @@ def saved_query(name: str) -> SavedQuery:
     if (query := saved_queries().get(name.lower().replace("_", "-"))) is None:
         raise unknown("saved query", name, saved_queries())
     return query
-
-
-def is_saved(sql: str) -> bool:
-    return any(query.sql == sql for query in saved_queries().values())

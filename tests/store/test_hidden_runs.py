@@ -1,0 +1,63 @@
+"""SQL says which of the runs that it is asked about have no rows, and speaks of no others."""
+
+import warnings
+
+import pytest
+from typer.testing import CliRunner
+
+from explorer import InputError
+from explorer.cli.main import app
+
+FULL, PACKED, SUMMARY, LAST = 1, 2, 3, 4
+EVERY = [PACKED, SUMMARY]
+
+ASKS_ABOUT = {
+    "SELECT * FROM edges WHERE run_id = 1": [],
+    "SELECT * FROM edges WHERE run_id=2": [PACKED],
+    "SELECT count(*) FROM edges WHERE run_id = 3": [SUMMARY],
+    "SELECT * FROM edges WHERE run_id = :run AND step = 2 LIMIT 3": [],
+    "SELECT * FROM nodes WHERE run_id = :run - 1": EVERY,
+    "SELECT * FROM nodes WHERE run_id IN (1, 3)": [SUMMARY],
+    "SELECT * FROM nodes WHERE run_id > 2": [SUMMARY],
+    "SELECT * FROM nodes WHERE run_id BETWEEN 1 AND 2": EVERY,
+    "SELECT * FROM nodes WHERE run_id = (SELECT max(id) FROM runs)": [],
+    "SELECT * FROM nodes WHERE run_id IN (SELECT id FROM runs WHERE record = 'packed')": [PACKED],
+    "SELECT * FROM edges e JOIN nodes n ON n.run_id = e.run_id AND n.node = e.dst WHERE e.run_id = 1": [],
+    "SELECT * FROM edges JOIN expansions USING (run_id, step) WHERE run_id = 4": [],
+    "SELECT * FROM runs AS r JOIN edges AS e ON e.run_id = r.id WHERE r.id = 2": [PACKED],
+    "SELECT state FROM nodes WHERE run_id = 1 EXCEPT SELECT state FROM nodes WHERE run_id = 3": [SUMMARY],
+    "SELECT state FROM nodes WHERE run_id = 1 UNION SELECT state FROM nodes": EVERY,
+    "SELECT * FROM nodes WHERE run_id = 1 AND state != 'run_id = 2' -- run_id = 3": [],
+    "WITH mine(n) AS (VALUES (3)) SELECT * FROM nodes WHERE run_id IN mine": EVERY,
+    "SELECT run_id, count(*) FROM edges GROUP BY 1": EVERY,
+    "SELECT * FROM solutions WHERE run_id = 3": [],
+    "SELECT * FROM runs WHERE id = 3": [],
+}
+
+
+@pytest.fixture
+def four(ex):
+    return [ex.run("romania", record=record) for record in ("full", "packed", "summary", "full")]
+
+
+def test_only_the_runs_that_a_query_asks_about_are_named(ex, four):
+    for query, hidden in ASKS_ABOUT.items():
+        with warnings.catch_warnings(record=True, action="always") as told:
+            ex.sql(query, run=LAST)
+        assert [run for warning in told for run in warning.message.runs] == hidden, query
+
+
+def test_a_run_may_be_given_as_last_or_as_itself(ex, cli, four):
+    query = "SELECT DISTINCT run_id FROM edges WHERE run_id = :run"
+    assert ex.sql(query, run="last") == cli.json("sql", query, "--param", "run=last") == [{"run_id": LAST}]
+    assert ex.sql(query, run=four[0]) == [{"run_id": FULL}]
+    assert ex.sql("SELECT :state AS state", state="last") == [{"state": "last"}]
+    ex.rm(four)
+    with pytest.raises(InputError, match="no runs"):
+        ex.sql(query, run="last")
+
+
+def test_the_command_line_says_that_a_summary_has_no_rows(cli, four):
+    said = CliRunner().invoke(app, ["sql", "SELECT * FROM edges WHERE run_id = 3"]).stderr
+    assert "Run 3 kept only a summary" in said
+    assert "`verify 3 --full`" in cli("sql", "--saved", "outcomes", "--run", 3, status=2)
