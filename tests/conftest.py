@@ -10,6 +10,7 @@ from explorer import Explorer, register_domain
 from explorer.cli.main import app
 from explorer.formats.registry import DOMAINS
 from explorer.formats.settings import SETTINGS
+from explorer.store.file import database
 from tests.problems.outside_domain import Lamps
 from tests.support import DATA, ROOT
 
@@ -24,6 +25,13 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(request, monkeypatch):
+    """Only a power cut could tell. Other processes, and the tests marked `durable`, write as the product does."""
+    if not request.node.get_closest_marker("durable"):
+        monkeypatch.setattr(database, "SYNCHRONOUS", "OFF")
 
 
 @pytest.fixture

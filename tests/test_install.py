@@ -4,11 +4,14 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
 import httpx
+import pytest
 from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
 
 from tests.support import ROOT
 
@@ -40,3 +43,16 @@ def test_the_wheel_holds_all_that_the_commands_need():
                 } == {200}
         finally:
             server.terminate()
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "newest"),
+    [("darwin", "x86_64", "0.62.1"), ("darwin", "arm64", "0.63.1"), ("linux", "x86_64", "0.63.1")],
+)
+def test_an_intel_mac_is_held_to_the_last_numba_that_has_wheels_for_it(system, machine, newest):
+    listed = map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
+    platform = {"sys_platform": system, "platform_machine": machine}
+    limits = [
+        one.specifier for one in listed if one.name == "numba" and (not one.marker or one.marker.evaluate(platform))
+    ]
+    assert max(version for version in ("0.62.1", "0.63.1") if all(version in limit for limit in limits)) == newest

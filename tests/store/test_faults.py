@@ -15,6 +15,8 @@ from explorer import Explorer, StoreError
 from tests.store.processes import posix, until, without_privilege
 from tests.support import KORF_1, assert_whole, start_cli, trace
 
+pytestmark = pytest.mark.durable
+
 HARD = ["run", "tiles", "--start", KORF_1["start"], "--goal", KORF_1["goal"]]
 
 

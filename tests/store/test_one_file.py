@@ -20,6 +20,8 @@ from explorer.store.file.connection import uri
 from tests.store.processes import obey, posix, runs_in_a_copy, until, without_privilege
 from tests.support import KORF_1, start_cli
 
+pytestmark = pytest.mark.durable
+
 
 def beside_the_store():
     return [path.name for path in Path().glob("explorer.db?*")]
@@ -240,3 +242,8 @@ def test_sqlite_is_given_a_windows_path_unchanged(name):
     """Here such a path is a plain file name, so the file that appears shows what SQLite passed to the system."""
     sqlite3.connect(uri(PureWindowsPath(name), "mode=rwc"), uri=True).close()
     assert os.listdir() == [name]
+
+
+def test_a_commit_waits_until_even_the_journals_deletion_is_on_the_disk(ex):
+    extra = 3
+    assert ex.store.write(lambda connection: connection.exec_driver_sql("PRAGMA synchronous").scalar()) == extra

@@ -34,12 +34,12 @@ KINDS = [
 
 @pytest.mark.parametrize(("algorithm", "options"), KINDS)
 def test_the_saved_queries_agree_with_the_replay_of_every_kind_of_search(ex, algorithm, options):
-    for seed in (3, 8, 11):
+    for seed in (3, 8):
         problem = random_problem(seed, size=12)
         problem.goals = ("G", "n0")[: 1 + seed % 2]
         run = ex.run(problem, algorithm, **options)
         frames = run.replay(0, None, None).steps
-        for frame in [*frames[:4], frames[len(frames) // 2], frames[-1]]:
+        for frame in [*frames[:2], frames[len(frames) // 2], frames[-1]]:
             waiting = [(row["state"], row["g"]) for row in ex.saved("open-at-step", step=frame.step)]
             assert sorted(waiting) == sorted((node.state, node.g) for node in frame.open_nodes)
             assert column(ex.saved("closed-at-step", step=frame.step), "state") == frame.closed

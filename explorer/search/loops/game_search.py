@@ -9,7 +9,7 @@ import numpy as np
 from explorer.errors import InputError
 from explorer.jit.values import for_python
 from explorer.problems.games.game import MAX_PLIES, GameInstance
-from explorer.problems.space import NO_ACTION, State
+from explorer.problems.space import NO_ACTION, Action, State
 from explorer.search.loops.game_tree import (
     LINE_STRIDE,
     UNBOUNDED,
@@ -62,7 +62,8 @@ class GameSearch(Search):
         self.states = new_states(self.instance, compiled)
         self.table = new_rows(TableEntry, compiled)
         self.arguments = self._arguments(self.start, self.rules, self.trace, self.count)
-        self._line = Solution([self.instance.root], [], [])
+        self._line_states: list[State] = [self.instance.root]
+        self._line_actions: list[Action] = []
         self._following: Iterator[None] | None = None
 
     def _arguments(self, start: State, rules: GameRules, trace: Trace, count: GameCounters) -> tuple[Any, ...]:
@@ -122,13 +123,13 @@ class GameSearch(Search):
 
         Where the table or the rules settled a node, its line is still to be found.
         """
-        game, (states, actions, _) = for_python(self.plan.heuristic.space), self._line
+        game, states, actions = for_python(self.plan.heuristic.space), self._line_states, self._line_actions
         length = int(self.count.line_length)
         while length and len(actions) < MAX_PLIES:
             for ply in range(length):
                 moves = game.moves(states[-1], NO_ACTION)
-                for _turn in range(self.lines[ply]):
-                    action, state, _cost, moves = game.follow(states[-1], moves)
+                for _ in range(self.lines[ply]):
+                    action, state, _, moves = game.follow(states[-1], moves)
                 states.append(state)
                 actions.append(action)
             if game.is_goal(states[-1]) or len(actions) == self.rules.depth:
@@ -138,7 +139,7 @@ class GameSearch(Search):
             length = yield from self._search_on(states[-1], len(actions))
 
     def solution(self) -> Solution:
-        return self._line
+        return Solution(self._line_states, self._line_actions, [])
 
     @property
     def _cannot_win(self) -> bool:
@@ -157,5 +158,5 @@ class GameSearch(Search):
             result.status = Status.UNSOLVABLE if result.exact else Status.CUTOFF
             result.message = "no win can be forced" + (" within the depth bound" if not result.exact else "")
             return
-        self.describe_path(result, self._line)
+        self.describe_path(result, self.solution())
         result.best_move = next(iter(result.actions), None)

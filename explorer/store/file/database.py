@@ -30,9 +30,10 @@ from explorer.store.models import REVISION
 
 T = TypeVar("T")
 
+SYNCHRONOUS = "EXTRA"
+"""It also syncs the journal's deletion, without which a power cut could undo the last commit."""
 # Readers are shut out from the first page written to the file, so up to 64 MB of a transaction waits in memory.
-# EXTRA also syncs the journal's deletion, without which a power cut could undo the last commit.
-_WRITE_PRAGMAS = "PRAGMA page_size = 16384; PRAGMA synchronous = EXTRA; PRAGMA cache_spill = -64000"
+_WRITE_PRAGMAS = "PRAGMA page_size = 16384; PRAGMA cache_spill = -64000"
 _PAUSE_SECONDS = 0.25  # a waiting writer shuts new readers out, so it steps back between attempts
 
 
@@ -180,7 +181,7 @@ class Store:
             if self._stamp() != self._checked:
                 self.close()
             connection = stack.enter_context(self._writers.connect())
-            driver_of(connection).executescript(_WRITE_PRAGMAS)
+            driver_of(connection).executescript(f"{_WRITE_PRAGMAS}; PRAGMA synchronous = {SYNCHRONOUS}")
             _leave_wal_mode(driver_of(connection))
             driver_of(connection).heed_ctrl_c()
             yield connection

@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from time import perf_counter
 
-import psutil
-
+from explorer import child_processes
 from explorer.analysis.hunt import Subject
 from explorer.errors import InputError, shorten
 from explorer.locations import python_command
@@ -54,11 +53,7 @@ class _Process:
         """Its exit status and the end of its standard error. What it started ends too, as under `npm run`."""
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(patience)
-        if self._child.poll() is None:
-            for process in psutil.Process(self._child.pid).children(recursive=True):
-                with suppress(psutil.Error):
-                    process.kill()
-            self._child.kill()
+        child_processes.kill(self._child)
         status = self._child.wait()
         with suppress(Hung):  # closing waits for a read, which a process that got away could hold up
             self._thread.call(self._close_pipes, 1)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from explorer import progress
+from explorer import child_processes, progress
 from explorer.errors import InputError, shorten
 from explorer.formats.problems.planning.sas import read_sas
 from explorer.formats.problems.planning.task_files import is_domain_file, without_comments
@@ -44,7 +44,7 @@ def _wait_for(translator: subprocess.Popen[bytes], name: str) -> int:
     while True:
         with suppress(subprocess.TimeoutExpired):
             return translator.wait(_LOOK_SECONDS)
-        seconds, memory = time.monotonic() - began, psutil.Process(translator.pid).memory_info().rss
+        seconds, memory = time.monotonic() - began, child_processes.memory_of(translator)
         if seconds > MOST_SECONDS or memory > min(MOST_MEMORY, memory + psutil.virtual_memory().available // 2):
             raise InputError(
                 f"{name} is too large to ground: stopped after {seconds:.0f} s and {memory / 2**30:.1f} GB. The limits "
@@ -83,7 +83,7 @@ def _translated(task: Source, domain: Source, texts: list[str], folder: Path) ->
         try:
             code = _wait_for(translator, task.name)
         finally:
-            translator.kill()
+            child_processes.kill(translator)
     if code:
         raise _refusal((folder / "log").read_text("utf-8", "replace"), code, task, domain)
     return (folder / "output.sas").read_bytes()
