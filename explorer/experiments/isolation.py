@@ -9,6 +9,7 @@ from contextlib import suppress
 from queue import Empty, Queue
 from typing import IO, Any
 
+from explorer import child_processes
 from explorer.experiments.task import Outcome, Stretch, Task
 from explorer.locations import python_command
 from explorer.trace import Result, Status
@@ -37,7 +38,7 @@ class Runner:
         threading.Thread(target=_listen, args=(self._process.stdout, self._messages), daemon=True).start()
 
     def _stop(self) -> int:
-        self._process.kill()
+        child_processes.kill(self._process)
         with suppress(OSError):
             self._process.stdin.close()  # type: ignore[union-attr]
         return self._process.wait()

@@ -1,6 +1,6 @@
 """Searches again from what the store kept of a run, and holds the two traces against each other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -57,7 +57,8 @@ def plan_again(run: RunRecord, instance: Instance, heuristic: Any, **changes: An
         raise InputError(
             f"run {run.id} used Python code, which a store never holds; name it with --priority {options['priority']}"
         )
-    return make_plan(instance, run.algorithm, heuristic, options | {"label": run.label} | changes)
+    plan = make_plan(instance, run.algorithm, heuristic, options | {"label": run.label} | changes)
+    return replace(plan, algorithm=plan.algorithm.as_it_made(run.discipline))
 
 
 class _RowChecker:

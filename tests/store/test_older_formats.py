@@ -1,3 +1,4 @@
+import gzip
 import os
 import shutil
 import sqlite3
@@ -7,10 +8,13 @@ from pathlib import Path
 import pytest
 
 from explorer import Explorer
+from explorer.formats.stored import stored_instance
 from explorer.store.models import metadata
 from explorer.store.sql.limited_query import ask
 from tests.store.processes import posix, runs_in_a_copy, without_privilege
+from tests.support import rows
 
+pytestmark = pytest.mark.filterwarnings("ignore::explorer.SummaryRunsWarning")
 FORMAT_1 = Path(__file__).with_name("format-0001.db")
 
 
@@ -95,3 +99,15 @@ def test_packed_runs_of_format_2_still_spell_their_states():
         runs = stored.runs()
         assert {run.kind for run in runs} == {"tiles", "grid", "graph", "tictactoe", "grundy", "planning"}
         assert all(run.record == "packed" and run.verify() for run in runs)
+
+
+def test_focal_and_arastar_runs_of_an_earlier_release_verify_although_todays_differ():
+    Path("old.db").write_bytes(gzip.decompress(Path(__file__).with_name("former-loops.db.gz").read_bytes()))
+    with Explorer("old.db") as old:
+        for run in old.runs():
+            assert run.verify().identical and run.check().ok
+            instance = stored_instance(old.store, run, None)
+            table = {"S": 4, "A": 4, "B": 1, "C": 5, "D": 2, "G": 0}
+            today = old.run(instance, run.algorithm, table, factor=run.options["factor"])
+            assert rows(old, today, "priorities") != rows(old, run, "priorities")
+            assert today.verify().identical and today.check().ok
