@@ -1,6 +1,7 @@
 """From a file of a million edges to a stored answer, and the cost of recording your own search code."""
 
 import csv
+import json
 from heapq import heappop, heappush
 
 import networkx as nx
@@ -48,6 +49,41 @@ def from_a_file(folder, stores, name, start, goal):
     row(f"{name}, a million edges, against networkx", took(seconds["ours"]), versus(seconds["theirs"], seconds["ours"]))
 
 
+def write_geojson(path, lines=100_000):
+    """Streets of ten points each, in rows of 300, each of which begins where the last one ended."""
+    along, row_of = np.arange(lines)[:, None] % 300 * 9 + np.arange(10), np.arange(lines)[:, None] // 300
+    bends = np.random.default_rng(0).uniform(0, 1e-4, (lines, 10)) * (along % 9 > 0)
+    points = np.stack([8 + along * 1e-4, 50 + row_of * 1e-3 + bends], axis=2).round(7).tolist()
+    features = [
+        {
+            "type": "Feature",
+            "properties": {"name": f"street {number}", "oneway": "no" if number % 7 else "yes"},
+            "geometry": {"type": "LineString", "coordinates": line},
+        }
+        for number, line in enumerate(points)
+    ]
+    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+
+
+def geojson(folder):
+    write_geojson(path := folder / "roads.geojson")
+
+    def ours():
+        loader._parsed.cache_clear()
+        return load(path, start="8,50", goal="8.2,50").state_count
+
+    def parsed():
+        with path.open() as file:
+            return len(json.load(file))
+
+    seconds = best({"ours": ours, "theirs": parsed}, 3, False)
+    row(
+        "`load` of a million GeoJSON points, against `json.load`",
+        took(seconds["ours"]),
+        f"{took(seconds['theirs'])} (ours takes {seconds['ours'] / seconds['theirs']:.2f}×)",
+    )
+
+
 def own_code(stores):
     adjacency = baselines.road_adjacency(DATA / "roads" / "DE.gr")
 
@@ -84,4 +120,5 @@ def main():
         stores, corner = Stores(stores_folder, load("romania")), write_roads(folder)
         from_a_file(folder, stores, "roads.csv", "n1", f"n{corner}")
         from_a_file(folder, stores, "roads.gr", "1", str(corner))
+        geojson(folder)
         own_code(stores)

@@ -15,6 +15,7 @@ from explorer.experiments.suite import read_suite
 from explorer.formats.loader import load_heuristic
 from explorer.formats.problems.grids.movingai import read_scenarios
 from explorer.formats.text.source import Source
+from tests.formats.maps.samples import TSX, collection, feature, pgm, ros_yaml, tile_layer, tmj, tmx, tmx_layer
 
 PROBLEMS = {
     "g.csv": 'Roads\nsource;target;cost\n1;2;1,5\n2;"a b";3\n',
@@ -46,6 +47,21 @@ PROBLEMS = {
         "begin_version\n3\nend_version\nbegin_metric\n1\nend_metric\n2\nbegin_variable\nv\n-1\n2\nAtom a()\nAtom b(x)\nend_variable\nbegin_variable\nw\n0\n2\nAtom c()\nNegatedAtom c()\nend_variable\n0\nbegin_state\n0\n1\nend_state\nbegin_goal\n1\n1 0\nend_goal\n1\nbegin_operator\ngo x\n0\n1\n1 1 1 0 0 1\n2\nend_operator\n1\nbegin_rule\n1\n0 1\n1 1 0\nend_rule\n"
     ),
     "tree.json": '[[1, 2.5], [[3], "inf"], -4]',
+}
+CELLS, TILES = {"start": "0,0", "goal": "1,0"}, [[0, 3], [2, 2**31 + 1]]
+MAPS = {
+    "map.yaml": (ros_yaml(mode="trinary"), CELLS),
+    "map.tmj": (tmj([tile_layer("a", TILES), tile_layer("b", TILES, "zstd")], 2, 2), CELLS | {"property": "solid"}),
+    "map.tmx": (
+        tmx(f'<group name="g">{tmx_layer("a", TILES, "csv")}</group>{tmx_layer("b", TILES, "gzip")}', 2, 2),
+        CELLS | {"property": "solid"},
+    ),
+    "roads.geojson": (
+        collection(feature([[0, 0], [1, 0.5, 9]], oneway="yes"), feature([[[1, 0.5], [1, 0]]], "MultiLineString")),
+        CELLS,
+    ),
+    "level.sok": ("; 1\n5#|#@$.#\n#2(-)*#\n#####\nTitle: one\n", {}),
+    "cells.json": ("[[0, 0], [1, 2.5]]", CELLS | {"wall": 1}),
 }
 TRACES = {
     "t.jsonl": (
@@ -122,6 +138,16 @@ def test_problem_files(ex, name, data):
         else {"start": "1", "goal": "1"}
     )
     attempt(name, data.draw(damaged(PROBLEMS[name])), lambda name: ex.run(name, **ends))
+
+
+@pytest.mark.parametrize("name", MAPS)
+@settings(max_examples=60)
+@given(data=st.data())
+def test_maps_and_levels(ex, name, data):
+    Path("map.pgm").write_text(pgm([[254, 254], [0, 205]]))
+    Path("tiles.tsx").write_text(TSX)
+    text, reading = MAPS[name]
+    attempt(name, data.draw(damaged(text)), lambda name: ex.run(name, record="summary", **reading))
 
 
 def imported(ex, name):

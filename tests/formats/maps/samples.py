@@ -4,13 +4,14 @@ import gzip
 import json
 import zlib
 from base64 import b64encode
+from functools import partial
 from math import atan2, cos, hypot, radians, sin
 
 import networkx as nx
 import numpy as np
 import zstandard
 
-PACKERS = {"": bytes, "gzip": gzip.compress, "zlib": zlib.compress, "zstd": zstandard.compress}
+PACKERS = {"": bytes, "gzip": partial(gzip.compress, mtime=0), "zlib": zlib.compress, "zstd": zstandard.compress}
 TILESET = {
     "tilecount": 4,
     "tiles": [
