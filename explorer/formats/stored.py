@@ -96,6 +96,12 @@ def known_map(store: Store, run: RunRecord) -> MapBackdrop | None:
     return backdrop if isinstance(backdrop, MapBackdrop) else None
 
 
+def known_roads(store: Store, run: RunRecord) -> GraphBackdrop | None:
+    """The graph of a run whose nodes are places on the Earth."""
+    backdrop = known_backdrop(store, run) if as_drawn(run).recipe.get("on_earth") else None
+    return backdrop if isinstance(backdrop, GraphBackdrop) else None
+
+
 def stored_heuristic(store: Store, run: RunRecord, instance: Instance, function: Any = None) -> HeuristicChoice:
     from explorer.formats.loader import load_heuristic
 

@@ -197,7 +197,7 @@ class ExplicitTree(GameInstance[Pair]):
         return list(map(self._move_text, np.asarray(actions, np.int64).tolist()))
 
     @property
-    def start(self) -> str:  # type: ignore[override]
+    def start(self) -> str:
         return self.user_state(self.root)
 
     def user_state(self, state: Pair) -> str:

@@ -197,6 +197,7 @@ class Graph(Instance[Pair]):
         goals = sorted(names[goal] for goal in self.goal_numbers)
         reading = {"weight": self.network.cost_name, "undirected": self.network.undirected or None}
         found = {"directions": self.network.directions, "assumed_one_way": self.network.assumed_one_way}
+        found |= {"on_earth": True} if self.network.on_earth else {}
         return {"start": names[self.start_number], "goal": goals} | reading | self.network.reading | found
 
     def stored_recipe(self) -> dict[str, Any]:

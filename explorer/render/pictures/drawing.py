@@ -11,7 +11,7 @@ from explorer.analysis.replay.games import game_tree
 from explorer.analysis.replay.search_tree import search_tree
 from explorer.errors import InputError
 from explorer.formats.registry import PICTURES
-from explorer.formats.stored import known_map
+from explorer.formats.stored import known_map, known_roads
 from explorer.formats.text.output import drafted, protect_inputs, suffix_of
 from explorer.store.traces.reader import TraceReader
 
@@ -73,6 +73,11 @@ def draw(
 
             draw_map(run, grid_view(reader, backdrop), draft)
             return "The map is coloured by the order of expansion."
+        if not tree and suffix != ".dot" and (roads := known_roads(reader.store, run)):
+            from explorer.render.pictures.road_drawing import draw_roads
+
+            draw_roads(reader, roads, draft)
+            return "The roads are coloured by the order of expansion."
         from explorer.render.pictures.game_drawing import game_graph
         from explorer.render.pictures.tree_drawing import fold_note, save_graph, search_graph
 

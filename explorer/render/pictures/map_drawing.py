@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
 
 from explorer.analysis.phrasing import number
 from explorer.analysis.replay.grid_view import GridView
@@ -19,16 +20,18 @@ _NUMBERED_UP_TO = 24  # cells a side
 _FEW_GOALS = 50  # more, at full size, would hide the map
 _EARTH = LinearSegmentedColormap.from_list("earth", ["#fdfaf3", "#d9b77e", "#8a5a2b"])
 
+Points = NDArray[np.number]
 
-def _mark_path(axes: Any, view: GridView) -> None:
+
+def mark_path(axes: Axes, path: Points, start: Points, goals: Points) -> None:
     outline = [patheffects.withStroke(linewidth=4, foreground="white")]
-    if len(view.path):
-        axes.plot(*view.path.T, color=VERMILION, linewidth=2, path_effects=outline, label="solution")
-    look = {"color": VERMILION, "markeredgecolor": "white"}
-    if count := len(view.goals):
+    if len(path):
+        axes.plot(*path.T, color=VERMILION, linewidth=2, path_effects=outline, label="solution")
+    look: dict[str, Any] = {"color": VERMILION, "markeredgecolor": "white"}
+    if count := len(goals):
         size = 16 if count <= _FEW_GOALS else 6
-        axes.plot(*view.goals.T, "*", markersize=size, markeredgewidth=size / 16, label="goal", **look)
-    axes.plot(*view.start, "o", markersize=10, label="start", **look)
+        axes.plot(*goals.T, "*", markersize=size, markeredgewidth=size / 16, label="goal", **look)
+    axes.plot(*start, "o", markersize=10, label="start", **look)
 
 
 def _draw_weights(figure: Figure, axes: Axes, view: GridView) -> None:
@@ -59,12 +62,17 @@ def draw_map(run: RunRecord, view: GridView, path: Path) -> None:
     all_axes = figure.subplots(panels, squeeze=False)[:, 0]
     for axes in all_axes:
         axes.imshow(view.terrain, cmap=ListedColormap([INK, "white", SKY]), vmin=0, vmax=2, interpolation="nearest")
-        _mark_path(axes, view)
+        mark_path(axes, view.path, view.start, view.goals)
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(integer=True))
     axes = all_axes[0]
     _draw_weights(figure, axes, view)
     _draw_order(figure, all_axes[-1], view, run.expanded)
+    save_map(figure, axes, run, path)
+
+
+def save_map(figure: Figure, axes: Axes, run: RunRecord, path: Path) -> None:
+    """With a title and a legend."""
     result = f"cost {number(run.cost)}" if run.cost is not None else run.status
     axes.set_title(f"{run.method} on {run.problem}\n{run.expanded:,} expanded, {result}", parse_math=False)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)

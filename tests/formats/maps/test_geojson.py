@@ -1,6 +1,7 @@
 import json
 import random
 from itertools import pairwise
+from math import dist
 
 import networkx as nx
 import pytest
@@ -43,6 +44,13 @@ def test_a_place_stands_for_the_nearest_point_and_the_summary_says_how_far(write
     assert load("r.geojson", start=[-8, 50], goal=[(-8, 50), "-8.01 50"]).goals == ["-8.01,50.0", "-8.0,50.0"]
     with pytest.raises(InputError, match="off the map; write it as lon,lat"):
         load("r.geojson", start="50,-8")
+
+
+def test_roads_are_drawn_to_scale_on_their_coordinates(ex, write):
+    run = ex.run(write("r.geojson", collection(*ROADS)), start=A, goal=C)
+    west, corner, north = load("r.geojson", start=A).backdrop().positions
+    assert dist(west, corner) / dist(corner, north) == pytest.approx(metres(A, B) / metres(B, C), rel=1e-3)
+    assert "roads are coloured" in run.draw("r.svg") and run.metres == run.cost
 
 
 def test_a_line_that_is_cut_at_the_antimeridian_is_one_road(ex, write):

@@ -76,7 +76,7 @@ def _header(source: Source, entries: dict[str, str | None]) -> _Header:
             raise source.error(f'{key} "{shorten(entries[key] or "")}" is not a number such as 0.05') from None
     try:
         header = msgspec.convert(values, _Header, strict=False)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise source.error(f"not a valid ROS map: {shorten(error, 200)}") from None
     if header.free_thresh > header.occupied_thresh:
         raise source.error("free_thresh is above occupied_thresh, so a cell could be both free and occupied")

@@ -76,7 +76,7 @@ def _chosen(source: Source, levels: list[_Level]) -> _Level:
 
 def _spelled_out(source: Source, line: str, number: int) -> str:
     """`3#2(-$)` is `###-$-$`."""
-    groups, counts, size = [""], [], 0
+    groups, counts, size = [""], list[int](), 0
     for digits, mark in re.findall(r"(\d*)(\D|$)", line):
         count = int(digits[:9] or 1)
         if (digits and mark in ("", ")")) or not count or (mark == ")" and not counts):

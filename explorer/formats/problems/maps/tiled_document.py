@@ -93,7 +93,7 @@ def _layers(source: Source, parent: Element) -> list[dict[str, object]]:
 def _checked(source: Source, document: object, form: type[T]) -> T:
     try:
         return msgspec.convert(document, form, strict=False)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise source.error(f"not as Tiled saves it: {shorten(error, 200)}") from None
 
 
