@@ -9,6 +9,7 @@ import pytest
 from explorer import InputError, load
 from explorer.formats.text.ambiguity import AmbiguityError
 from tests.formats.maps.samples import collection, feature, metres
+from tests.formats.reading import arcs_of
 
 A, B, C = [8.0, 50.0], [8.01, 50.0], [8.01, 50.01]
 ROADS = feature([A, B, C]), feature([A, C], name="short cut")
@@ -91,10 +92,11 @@ def test_directions_follow_openstreetmap_and_codes_are_asked_about(ex, write):
         cost(oneway="reversible")
 
 
-def test_the_letters_f_and_t_are_not_taken_for_false_and_true_beside_b(write):
-    write("r.geojson", collection(feature([A, B], oneway="F"), feature([B, C], oneway="B")))
-    with pytest.raises(AmbiguityError):
-        load("r.geojson", start=A)
+def test_beside_b_the_letters_f_and_t_are_directions(write):
+    roads = feature([A, B], oneway="F"), feature([B, C], oneway="B"), feature([A, C], oneway="T")
+    a, b, c = "8.0,50.0", "8.01,50.0", "8.01,50.01"
+    arcs = arcs_of(load(write("r.geojson", collection(*roads)), start=A))
+    assert [arc[:2] for arc in arcs] == [(a, b), (b, c), (c, b), (c, a)]
 
 
 @pytest.mark.parametrize(

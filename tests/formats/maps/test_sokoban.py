@@ -10,7 +10,7 @@ from tests.support import run_in, trace
 
 SIMPLEST = "#####\n#@$.#\n#####\n"
 ROOM = "#####\n#@$.#\n#3-#\n#$--#\n#.--#\n#####\n"
-TWO = f":: notes\n\n; First\n{SIMPLEST}Author: A\n\nSolution\nR\n\n6#|#p-b.#|6#\nTitle: Second\n"
+TWO = f"********\n\n; First\n{SIMPLEST}Author: A\n\nSolution\nR\n\n6#|#p-b.#|6#\nTitle: Second\n"
 
 
 def random_level(rng):
@@ -84,7 +84,7 @@ def test_of_several_levels_one_is_chosen_by_number_or_title(ex, write):
         load(write("two.sok", TWO))
     assert asked.value.choices == {"1": "First", "2": "Second"}
     assert [ex.run("two.sok", level=level).cost for level in (1, "2", "second")] == [1, 2, 2]
-    assert load("two.sok", level=2).account.left_out == ["all but lines 12 to 12"]
+    assert load("two.sok", level=2).account.left_out == ["all but the board that begins on line 12"]
     with pytest.raises(InputError, match='the title "3"; it has 2'):
         load("two.sok", level=3)
 

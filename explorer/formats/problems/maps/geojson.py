@@ -25,8 +25,11 @@ _TYPES = ("FeatureCollection", "Feature", "GeometryCollection", *_LINES, *_NO_LI
 _MEMBERS = {"type", "features", "geometry", "geometries", "coordinates", "properties", "id", "bbox", "crs"}
 _IN_DEGREES = re.compile(r"(CRS84h?|CRS83|\D(4326|4979|4258|4269))$", re.I)
 _REPROJECT = "convert it with `ogr2ogr -t_srs EPSG:4326`"
-_ONE_WAY_UNSAID = (("junction", "roundabout"), ("highway", "motorway"))
+_ONE_WAY_UNSAID = {"junction": "roundabout", "highway": "motorway"}
 """OpenStreetMap takes these to be one-way, unless `oneway` says otherwise."""
+_NUMBERS = {"-1": "reverse"}
+_LETTERS = {"B": "no", "F": "yes", "T": "reverse"}
+"""As in Geofabrik's extracts. Where there is no B, the other two stand for false and true."""
 
 Json = dict[str, Any]
 Points = NDArray[np.float64]
@@ -140,11 +143,17 @@ def _coordinates(lines: _Lines) -> Points:
     return coordinates
 
 
-def _one_way(properties: Json) -> object:
-    said = properties.get("oneway")
-    if said is None and any(properties.get(key) == value for key, value in _ONE_WAY_UNSAID):
-        return "yes"
-    return "reverse" if said in ("-1", -1) else said
+def _one_way_marks(lines: _Lines) -> tuple[list[object], list[str]]:
+    """Each line's `oneway`, with OpenStreetMap's codes put into words, and the other properties that implied one."""
+    marks, implying = [said.get("oneway") for said in lines.properties], []
+    words = _LETTERS if "B" in marks else _NUMBERS
+    marks = [words.get(str(mark), mark) for mark in marks]
+    for key, value in _ONE_WAY_UNSAID.items():
+        for line, said in enumerate(lines.properties):
+            if marks[line] is None and said.get(key) == value:
+                marks[line] = "yes"
+                implying.append(key)
+    return marks, implying
 
 
 def _ways(source: Source, lines: _Lines) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
@@ -152,12 +161,14 @@ def _ways(source: Source, lines: _Lines) -> tuple[NDArray[np.bool_], NDArray[np.
     keys = dict.fromkeys(chain.from_iterable(lines.properties))
     asked = [key for key in keys if is_about_direction(key) or key.casefold() == str(source.direction).casefold()]
     fields = {key: [said.get(key) for said in lines.properties] for key in asked}
-    if keys.keys() & {"oneway", *dict(_ONE_WAY_UNSAID)}:
-        marks = list(map(_one_way, lines.properties))
-        fields |= {"oneway": marks} if any(mark is not None for mark in marks) else {}
+    marks, implying = _one_way_marks(lines)
+    if "oneway" in keys or implying:
+        fields["oneway"] = marks
     count = len(lines.points)  # each line stands as one edge, from an even node to the next
     edges = Network(source.name, [""] * 2 * count, np.arange(count) * 2, np.arange(count) * 2 + 1, np.zeros(count))
     heeded = orient(source, edges, fields, lines.complain, True, Convention(stated=True))
+    if "oneway" in heeded:
+        heeded = [key for key in (*heeded, *implying) if key in keys]
     if heeded:
         source.account.read_as.append(f"directions from {quoted('property', heeded, 'properties')}")
     if unused := [key for key in keys if key not in heeded]:

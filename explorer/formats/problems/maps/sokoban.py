@@ -13,8 +13,8 @@ _USUAL = str.maketrans("pPbB-_", "@+$*  ")
 _ROWS = re.compile(r"[-_ \d(|]*[#*B][-_ #@+$*.pPbB\d()|]*")
 """One row or several, perhaps with run lengths. A row begins with a wall, or with a box on a goal."""
 _EMPTY_ROW = re.compile(r" *\d*[-_][-_ ]*")
-_DAMAGED_ROW = re.compile(r"(?!\s*;)(?=.*[#@$].*[#@$])(?!.*\w{3}(?<![_\d]))|.{0,2}#.*#\s*$")
-"""It has marks of a board, and either no words or a wall at each end."""
+_WORD = re.compile(r"[^\W\d_]{3}")
+_WALLED = re.compile(r".{0,2}#.*#")
 _TITLE = re.compile(r"\s*title\s*:(.*)", re.I)
 _MOST_OFFERED, _MOST_NAMED = 6, 3
 _MOST_SQUARES = MAX_SIDE * (MAX_SIDE + 1)
@@ -30,13 +30,21 @@ def _is_row(line: str) -> bool:
     return bool(_ROWS.fullmatch(line)) and ("#" in line or "*" in line)
 
 
+def _is_damaged_row(line: str) -> bool:
+    """It is no comment, and has either a wall at each end, or a board's marks and no words."""
+    text = line.strip()[: 2 * MAX_SIDE]
+    has_marks = sum(map(text.count, "#@$")) > 1
+    return not text.startswith(";") and bool(_WALLED.fullmatch(text) or (has_marks and not _WORD.search(text)))
+
+
 def _levels(lines: list[str]) -> list[_Level]:
     """A title is the line before a board, unless a `Title:` comes between that board and the next."""
     levels, before = list[_Level](), ""
     for number, line in enumerate(lines, 1):
         goes_on = bool(levels) and number - 1 in levels[-1].lines
         next_is_row = number < len(lines) and (_is_row(lines[number]) or _EMPTY_ROW.fullmatch(lines[number]))
-        if _is_row(line) or (goes_on and next_is_row and _EMPTY_ROW.fullmatch(line)):
+        is_alone = not (goes_on or next_is_row or "|" in line)  # a rule of stars, say, or the title #1
+        if (_is_row(line) and not is_alone) or (goes_on and next_is_row and _EMPTY_ROW.fullmatch(line)):
             if not goes_on:
                 levels.append(_Level(before))
             levels[-1].lines[number], before = line, ""
@@ -49,7 +57,7 @@ def _levels(lines: list[str]) -> list[_Level]:
 
 def is_level(source: Source) -> bool:
     """For a .txt file, which may as well hold a maze: some board in it has one player, and a box."""
-    if not re.search(r"^[ \d(_-]*#[^\n$]*\$", source.text(), re.M):
+    if b"$" not in source.data or not re.search(r"^[ \d(_-]*#[^\n$]*\$", source.text(), re.M):
         return False
     boards = ("".join(level.lines.values()) for level in _levels(source.text().split("\n")))
     return any("$" in board and board.count("@") + board.count("+") == 1 for board in boards)
@@ -113,7 +121,7 @@ def _require_whole(source: Source, lines: list[str], level: _Level) -> None:
     """A row with a stray symbol would otherwise pass for a note, and cut its board short."""
     for number in (min(level.lines) - 1, max(level.lines) + 1):
         line = lines[number - 1] if 0 < number <= len(lines) else ""
-        if _DAMAGED_ROW.match(line[: 2 * MAX_SIDE]):
+        if _is_damaged_row(line):
             raise source.error(
                 f'"{shorten(line, 40)}" is no row of a level, which has only # @ + $ * . and floor', number
             )
@@ -121,8 +129,9 @@ def _require_whole(source: Source, lines: list[str], level: _Level) -> None:
 
 def _give_account(source: Source, lines: list[str], levels: list[_Level], level: _Level) -> None:
     if len(levels) > 1:
-        source.account.read_as.append(f"level {levels.index(level) + 1:,} of {len(levels):,}")
-        source.account.left_out.append(f"all but lines {min(level.lines):,} to {max(level.lines):,}")
+        title = f', "{shorten(level.title, 40)}"' if level.title else ""
+        source.account.read_as.append(f"level {levels.index(level) + 1} of {len(levels):,}{title}")
+        source.account.left_out.append(f"all but the board that begins on line {min(level.lines):,}")
         return
     notes = [(number, line) for number, line in enumerate(lines, 1) if line and number not in level.lines]
     source.account.left_out += [
@@ -136,7 +145,8 @@ def level_rows(source: Source) -> list[str]:
     """The level that `--level` names, in the usual symbols."""
     lines = [line.rstrip() for line in source.text().split("\n")]
     levels = _levels(lines)
-    for level in levels if source.level is None else [_chosen(source, levels)]:
+    up_to = len(levels) if source.level is None else levels.index(_chosen(source, levels)) + 1
+    for level in levels[:up_to]:  # one that is cut in two would change the numbers of the rest
         _require_whole(source, lines, level)
     level = _chosen(source, levels)
     _give_account(source, lines, levels, level)
