@@ -89,6 +89,15 @@ def test_of_several_levels_one_is_chosen_by_number_or_title(ex, write):
         load("two.sok", level=3)
 
 
+@pytest.mark.parametrize(
+    "form", ["Title: {title}\n\n{board}\n\n", "{board}\n\nTitle: {title}\n\n", "{title}\n{board}\n"]
+)
+def test_a_title_goes_with_its_own_board(ex, write, form):
+    boards = {"near": "5#|#@$.#|5#", "far": "6#|#@-$.#|6#"}
+    write("two.sok", "".join(form.format(title=title, board=board) for title, board in boards.items()))
+    assert [ex.run("two.sok", level=title).cost for title in boards] == [1, 2]
+
+
 def test_a_maze_stays_a_maze(ex, write):
     assert ex.run(write("maze.txt", "#####\n#S$G#\n# @ #\n#   #\n#####\n"), wall=["$", "@"]).cost == 6
 
@@ -102,7 +111,7 @@ def test_a_maze_stays_a_maze(ex, write):
         ("## ##\n#@$.#\n#####", "walk off it at 2,0"),
         ("5#|#@$.#|5#3", "run length"),
         ("5#|#@$.#|2(5#", "not closed"),
-        ("999999(999999(999999#))", "limit of 250"),
+        ("#|999999(999999(999999#))", "limit of 250"),
         ("300(#|)", "limit of 250"),
         ("a note", "no Sokoban level"),
     ],

@@ -38,8 +38,10 @@ def _is_damaged_row(line: str) -> bool:
 
 
 def _levels(lines: list[str]) -> list[_Level]:
-    """A title is the line before a board, unless a `Title:` comes between that board and the next."""
+    """A title is the line before a board, or a `Title:` among the notes that follow it."""
     levels, before = list[_Level](), ""
+    last = next((line for line in reversed(lines) if _is_row(line) or _TITLE.match(line)), "")
+    titles_follow = bool(_TITLE.match(last))
     for number, line in enumerate(lines, 1):
         goes_on = bool(levels) and number - 1 in levels[-1].lines
         next_is_row = number < len(lines) and (_is_row(lines[number]) or _EMPTY_ROW.fullmatch(lines[number]))
@@ -48,7 +50,7 @@ def _levels(lines: list[str]) -> list[_Level]:
             if not goes_on:
                 levels.append(_Level(before))
             levels[-1].lines[number], before = line, ""
-        elif (titled := _TITLE.match(line)) and levels and not next_is_row:
+        elif (titled := _TITLE.match(line)) and levels and (titles_follow or (goes_on and not next_is_row)):
             levels[-1].title, before = titled[1].strip(), ""
         elif line:
             before = (titled[1] if titled else line).strip("; '\"")
