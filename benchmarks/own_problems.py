@@ -9,6 +9,7 @@ from heapq import heappop, heappush
 from math import inf
 from operator import sub
 from pathlib import Path
+from unittest import mock
 
 from benchmarks.timing import best, heading, row, scratch, took
 from explorer import Explorer, Problem
@@ -120,8 +121,19 @@ class OrdinaryPancakes(Problem):
         return sum(abs(a - b) > 1 and a > 5 and b > 5 for a, b in zip(stack, (*stack[1:], 21), strict=True))
 
 
+def share_of_checks(search):
+    """Against the same search with no call logged and none repeated."""
+
+    def unchecked():
+        with mock.patch("explorer.search.loops.search.is_users", return_value=False):
+            search()
+
+    seconds = best({"checked": search, "unchecked": unchecked}, 15, collecting=True)
+    return seconds["checked"] / seconds["unchecked"] - 1
+
+
 def main():
-    heading("A*, `summary`", "nodes", "ours", "by hand", "by hand takes")
+    heading("A*, `summary`", "nodes", "ours", "by hand", "by hand takes", "the checks add")
     ordinary = OrdinaryPancakes()
     twenty = ordinary.start, gap_tuples(20)[0], ordinary.heuristic, tuple(range(1, 21))
     cases = {
@@ -139,4 +151,5 @@ def main():
 
             assert ours().nodes == nodes
             seconds = best({"ours": ours, "hand": lambda by_hand=by_hand: astar(*by_hand)}, 2, False, collecting=True)
-            row(name, f"{nodes:,}", *map(took, seconds.values()), f"{seconds['hand'] / seconds['ours']:.2g}×")
+            cells = *map(took, seconds.values()), f"{seconds['hand'] / seconds['ours']:.2g}×"
+            row(name, f"{nodes:,}", *cells, "–" if problem is ordinary else f"{share_of_checks(ours):.1%}")

@@ -25,8 +25,8 @@ class Problem:
 class ArrayProblem:
     """A single-agent search problem whose state is a vector of integers. Large searches of it run compiled.
 
-    Methods get a state as 64-bit integers. They may read `self`'s numbers and arrays, and call each other and plain
-    functions. These members are optional:
+    An array's items are Python's own numbers, whatever its type. Methods may read `self`'s numbers and arrays, and call
+    each other and plain functions. These members are optional:
 
     - `heuristic(state)`, an estimate of the cost to a goal;
     - `applicable(state, actions)`, which writes the actions worth trying into `actions`, and returns how many they are;
