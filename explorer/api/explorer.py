@@ -109,11 +109,12 @@ class Explorer:
             found = grade(plan_for(problem, algorithm, heuristic, options), answer)
             return shown(found, lambda: [found.reason])
         plan = plan_for(problem, algorithm, heuristic, beside_table(problem, options))
-        named = list(answers.items()) if hasattr(answers, "items") else read_answers(answers, options)
+        named, left_out = (list(answers.items()), ()) if hasattr(answers, "items") else read_answers(answers, options)
         marks = grade_class(plan, named)
         rows = [[mark.name, "yes" if mark else "no", mark.reason] for mark in marks]
         tally = f"{sum(map(bool, marks)):,} of {len(marks):,} are legal."
-        return shown(marks, lambda: [Table(["name", "legal", "reason"], rows), tally])
+        notes = [f"Left out {part}." for part in left_out]
+        return shown(marks, lambda: [Table(["name", "legal", "reason"], rows), tally, *notes])
 
     def get(self, run: RunReference = "last") -> Run:
         """Raises `InputError` if there is no such run."""

@@ -29,6 +29,8 @@ class Case:
     settings: dict[str, Any]
     expected: float | None = None
     rounding: float = 0.0
+    left_out: tuple[str, ...] = ()
+    """What was not read of the table that lists it."""
 
 
 def _below(rng: Random, count: int) -> int:

@@ -19,6 +19,7 @@ from explorer.formats.problems.grids.movingai import SCENARIO_ROUNDING, read_map
 from explorer.formats.problems.planning.task_files import TASKS, is_domain_file, tasks_in
 from explorer.formats.registry import DOMAINS, examples
 from explorer.formats.settings import SETTINGS
+from explorer.formats.text.left_out import left_out_of
 from explorer.formats.text.sheet import read_sheet
 from explorer.formats.text.source import Source
 from explorer.formats.text.tables import Table
@@ -123,6 +124,7 @@ class InstanceReader:
                     problem,
                     settings | ends,
                     optima[row] if optima else None,
+                    left_out=left_out_of(sheet.source),
                 )
 
     def _generated(self, kind: str, table: dict[str, Any]) -> list[Case]:

@@ -88,8 +88,9 @@ def _jobs(suite: Suite) -> list[_Job]:
                 instance = task.instance()
             plan = task.plan(instance)
         named = {"experiment": suite.name, "instance": case.name, "configuration": configuration.name}
-        heading = heading_of(plan, expected=case.expected, **named)
+        heading = heading_of(plan, case.left_out, expected=case.expected, **named)
         asked = {name: value for name, value in heading.columns.items() if name not in _NOT_IN_KEY}
+        asked["recipe"] = {name: value for name, value in asked["recipe"].items() if name != "account"}
         if task.code_files:  # a run that was made without it may rest on a file that has changed
             asked["data files"] = "watched"
         heading.columns["task"] = digest_of(json.dumps(asked, sort_keys=True).encode())

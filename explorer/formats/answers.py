@@ -9,6 +9,7 @@ from typing import Any
 from explorer.errors import InputError, shorten
 from explorer.formats.loader import as_table
 from explorer.formats.loose_lists import readings
+from explorer.formats.text.left_out import left_out_of
 from explorer.formats.text.sheet import read_sheet
 from explorer.formats.text.source import Source
 from explorer.formats.text.tables import Table
@@ -81,11 +82,13 @@ def parse_answer(instance: Instance, answer: str | Sequence[Any]) -> list[str]:
     return instance.state_texts([instance.state_of(part) for part in parts])
 
 
-def read_answers(path: str | PathLike[str], settings: Mapping[str, Any] | None = None) -> list[tuple[str, str]]:
-    """Each row's name and answer. An answer whose commas are not in quotes runs on over the rest of its row."""
+def read_answers(
+    path: str | PathLike[str], settings: Mapping[str, Any] | None = None
+) -> tuple[list[tuple[str, str]], Sequence[str]]:
+    """Each row's name and answer, and what was left out. An answer with bare commas runs on to the end of its row."""
     with read_sheet(as_table(Source.read(path), settings or {})) as sheet:
         table = Table(sheet, _COLUMNS, runs_on="answer")
-    return list(zip(table.cells("name"), table.cells("answer"), strict=True))
+    return list(zip(table.cells("name"), table.cells("answer"), strict=True)), left_out_of(sheet.source)
 
 
 def _is_state(instance: Instance, text: str) -> bool:

@@ -5,7 +5,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -39,6 +39,8 @@ class Heuristic:
     code: UserFunction | None = None
     slow: bool = False
     """One value may take as long as thousands of moves, so a search looks at the clock from its first step."""
+    left_out: Sequence[str] = ()
+    """What was not read of its file."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class HeuristicTable:
 
     name: str
     values: Mapping[Any, float]
+    left_out: Sequence[str] = field(default=(), kw_only=True)
+    """What was not read of its file."""
 
 
 HeuristicChoice = str | UserFunction | HeuristicTable
@@ -160,7 +164,7 @@ class Instance(ABC, Generic[S]):
     @classmethod
     def from_stored(cls, name: str, stored_recipe: Recipe, content: bytes | None) -> Self:
         recipe = dict(stored_recipe)
-        account = Account(**recipe.pop("account", {}))
+        account = Account(**{name: parts for name, parts in recipe.pop("account", {}).items() if name != "beside"})
         instance = cls.restore(name, recipe, content)
         instance.account = account
         return instance
@@ -265,7 +269,7 @@ class Instance(ABC, Generic[S]):
         if isinstance(choice, UserFunction):
             return self.from_function(choice)
         if isinstance(choice, HeuristicTable):
-            return self.from_table(choice)
+            return replace(self.from_table(choice), left_out=choice.left_out)
         if choice != "zero" and choice not in self.heuristics:
             raise unknown(f"heuristic for {self.name}:", choice, ("zero", *self.heuristics))
         return self.built_in(choice)

@@ -1,9 +1,10 @@
 """Drives a search into the store."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from explorer.formats.loader import beside_table, load, load_heuristic
+from explorer.formats.problems.graphs.heuristic_table import refuse_settings_for_h
 from explorer.formats.settings import SETTINGS
 from explorer.problems.instance import HeuristicTable, Instance
 from explorer.search.driver import Driver
@@ -20,14 +21,19 @@ def plan_for(problem: Any, algorithm: str | None, heuristic: Any, given: Mapping
     choice = load_heuristic(heuristic, settings)
     if isinstance(choice, HeuristicTable):
         settings = beside_table(problem, settings)
+    else:
+        refuse_settings_for_h(settings)
     if isinstance(problem, Instance):
         problem.refresh()
     return make_plan(load(problem, **settings), algorithm, choice, options)
 
 
-def heading_of(plan: Plan, **columns: Any) -> Heading:
+def heading_of(plan: Plan, left_out: Sequence[str] = (), **columns: Any) -> Heading:
+    """`left_out` is what was not read of the table that listed the problem."""
     instance, heuristic = plan.instance, plan.heuristic
-    content = instance.content()
+    content, recipe = instance.content(), instance.stored_recipe()
+    if beside := [*heuristic.left_out, *left_out]:  # of this run's other files, and so not the problem's to keep
+        recipe["account"] = recipe.get("account", {}) | {"beside": beside}
     described = {
         "problem": instance.name,
         "kind": instance.kind,
@@ -38,7 +44,7 @@ def heading_of(plan: Plan, **columns: Any) -> Heading:
         "input": content and content.digest,
         "heuristic_input": heuristic.table and heuristic.table.digest,
         "heuristic_source": heuristic.code and heuristic.code.digest,
-        "recipe": instance.stored_recipe(),
+        "recipe": recipe,
         "options": plan.stored_options,
         "discipline": vars(plan.discipline),
     }

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.errors import InputError, shorten
-from explorer.formats.text.source import MAX_NESTING, TOO_DEEP
+from explorer.formats.text.left_out import leave_out_names
+from explorer.formats.text.source import MAX_NESTING, TOO_DEEP, Source
 from explorer.problems.games.explicit_tree import ExplicitTree
 from explorer.problems.games.game import checked_chances
 
@@ -68,9 +69,12 @@ def _children(item: Any, is_root: bool) -> _Nodes:
     return _Nodes(list(item.values()), names, [nan] * len(item))
 
 
-def read_game_tree(name: str, document: Any) -> ExplicitTree:
+def read_game_tree(name: str, document: Any, source: Source | None = None) -> ExplicitTree:
+    """`source` is its file, if it has one."""
     root, first = document, "max"
     if isinstance(document, Mapping):
+        if source:
+            leave_out_names(source, "key", [key for key in document if key not in ("tree", "first")])
         root, first = document["tree"], str(document.get("first", "max")).lower()
         if first not in ("max", "min"):
             raise InputError(f'{name}: "first" must be "max" or "min", not "{shorten(first)}"')

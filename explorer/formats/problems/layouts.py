@@ -12,7 +12,7 @@ from explorer.formats.problems.grids.mazes import looks_like_maze, read_maze
 from explorer.formats.problems.grids.movingai import read_map
 from explorer.formats.text.sheet import Sheet, body, read_sheet
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import is_number, spread_values
+from explorer.formats.text.tables import is_number, names_columns, refuse_settings, spread_values
 from explorer.problems.graphs.network import Network
 from explorer.problems.grids.grid_map import GridMap
 
@@ -23,6 +23,7 @@ _READINGS = {
 }
 _ONLY_FOR_GRIDS = ("wall", "floor", "moves", "corners", "order")
 _EDGE_COLUMNS = 3
+_COUNTS_THEN_EDGE = re.compile(r"\s*(\d+\s*\n\s*){1,2}\d+ +\d")
 
 
 def _ask(source: Source, doubt: str, *layouts: str) -> Exception:
@@ -47,28 +48,35 @@ def _is_wide_and_bare(sheet: Sheet) -> bool:
     return bool(rows) and all(len(cells) > _EDGE_COLUMNS and all(map(is_cell, cells)) for _, cells in rows)
 
 
+def _checked(source: Source, problem: Network | GridMap) -> Network | GridMap:
+    if isinstance(problem, GridMap):
+        refuse_settings(source, "a grid", "column", "direction", "lookalikes", "no_edge")
+    return problem
+
+
 def read_table(source: Source) -> Network | GridMap:
     if source.suffix != ".xlsx" and (source.layout == "lists" or (source.layout is None and looks_like_lists(source))):
         return read_lists(source)
+    if source.layout == "lists":
+        raise source.error("--layout lists is for text, and not for a workbook")
     with read_sheet(source) as sheet:
-        return read_grid_table(sheet) if source.layout == "grid" else _read_sheet(sheet)
+        return _checked(source, read_grid_table(sheet) if source.layout == "grid" else _read_sheet(sheet))
 
 
 def _read_sheet(sheet: Sheet) -> Network | GridMap:
     source = sheet.source
     spread_values(sheet)
-    names_ends = any(pair.startswith(("source=", "target=")) for pair in source.column)
-    if source.layout == "edges" or (names_ends and source.layout is None):
+    if source.layout == "edges" or (names_columns(source, "source", "target") and source.layout is None):
         return read_edges(sheet)
     matrix = find_matrix(sheet)
     if source.layout == "matrix":
         if matrix is None:
             raise source.error("a matrix has as many rows as columns, not counting their names, and this does not")
-        return read_matrix(sheet, matrix)
+        return read_matrix(matrix)
     if matrix is not None and matrix.is_evident and not heads_edges(matrix):
         if matrix.could_be_edges:
             raise _ask(source, "this could be a list of edges or an adjacency matrix", "edges", "matrix")
-        return read_matrix(sheet, matrix)
+        return read_matrix(matrix)
     if not _is_wide_and_bare(sheet):
         return read_edges(sheet)
     if matrix is not None and not (matrix.row_names or matrix.column_names):
@@ -79,7 +87,7 @@ def _read_sheet(sheet: Sheet) -> Network | GridMap:
 def read_text(source: Source) -> Network | GridMap:
     if source.layout in (None, "grid"):
         if re.match(r"\s*type\s+octile", source.text(), re.I):
-            return read_map(source)
-        if looks_like_maze(source):
-            return read_maze(source)
+            return _checked(source, read_map(source))
+        if looks_like_maze(source) and (source.layout or not _COUNTS_THEN_EDGE.match(source.text())):
+            return _checked(source, read_maze(source))
     return read_table(source)

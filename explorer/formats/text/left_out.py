@@ -23,3 +23,9 @@ def leave_out_names(source: Source, kind: str, names: Collection[object]) -> Non
         listed = ", ".join(f'"{shorten(name, 30)}"' for name in islice(names, _MOST_NAMES))
         more = f" and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else ""
         source.account.left_out.append(f"the {kind}{'s' if len(names) > 1 else ''} {listed}{more}")
+
+
+def left_out_of(source: Source) -> tuple[str, ...]:
+    """For a file that comes with a problem's own, and so must be named."""
+    parts = source.account.left_out
+    return (f"in {source.name}, {', '.join(parts)}",) if parts else ()

@@ -4,8 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
 from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from explorer.formats.text.left_out import leave_out_lines, leave_out_names
 from explorer.formats.text.numbers import is_number
-from explorer.formats.text.separators import COMMENT, SPACES, separator_of
+from explorer.formats.text.separators import SPACES, is_comment_line, separator_of
 from explorer.formats.text.source import Source
 from explorer.formats.text.workbooks import Merged, read_workbook
 
@@ -34,54 +34,60 @@ class Row(NamedTuple):
 class _Cells(NamedTuple):
     """All rows end to end. A list for each of a million rows would take twice the time."""
 
-    texts: NDArray[np.object_]
+    texts: list[str]
     starts: Indices
     """Of each row in `texts`, and then the end of the last. A row has at least one cell."""
-    lines: Indices
+    is_filled: NDArray[np.bool_]
 
 
-def _joined(rows: Iterable[tuple[int, list[str]]]) -> _Cells:
-    texts, starts, lines = list[str](), [0], []
-    for line, cells in rows:
+def _stripped(texts: list[str], starts: Indices) -> _Cells:
+    texts = list(map(str.strip, texts))
+    is_filled = np.ones(len(texts), bool) if all(texts) else np.fromiter(map(bool, texts), bool, len(texts))
+    return _Cells(texts, starts, is_filled)
+
+
+def _joined(rows: Iterable[list[str]]) -> _Cells:
+    texts, starts = list[str](), [0]
+    for cells in rows:
         texts += cells or [""]
         starts.append(len(texts))
-        lines.append(line)
-    return _Cells(np.fromiter(map(str.strip, texts), object, len(texts)), np.array(starts), np.array(lines, np.intp))
+    return _stripped(texts, np.array(starts))
 
 
 def _unquoted(text: str, separator: str) -> _Cells:
-    """By one split."""
-    codes = np.frombuffer(text.encode(errors="replace"), np.uint8)
-    ends = np.flatnonzero((codes == ord("\n")) | (codes == ord(separator)))
+    """By one split. The bytes tell the rest, since each pass over a million strings is slow."""
+    codes = np.frombuffer(text.encode(errors="replace") + b"\n", np.uint8)
+    is_end = (codes == ord("\n")) | (codes == ord(separator))
+    ends = np.flatnonzero(is_end)
     starts = np.append(0, np.flatnonzero(codes[ends] == ord("\n")) + 1)
     texts = text.replace("\n", separator).split(separator)
-    may_have_spaces = not text.isascii() or any(space in text for space in " \t" if space != separator)
-    cells = np.fromiter(map(str.strip, texts) if may_have_spaces else texts, object, len(ends))
-    return _Cells(cells, starts, np.arange(1, len(starts)))
+    may_be_space = ((codes <= ord(" ")) | (codes > ord("~"))) & ~is_end
+    if may_be_space.any() and (may_be_space & (np.roll(is_end, 1) | np.roll(is_end, -1))).any():
+        return _stripped(texts, starts)
+    return _Cells(texts, starts, ~np.roll(is_end, 1)[ends])
 
 
-def _quoted_rows(source: Source, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    lines, done = io.StringIO(text).readlines(), 0
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+def _quoted(source: Source, text: str, separator: str) -> tuple[_Cells, Indices | None]:
+    """With the line of each row, if any row takes several."""
+    lines = io.StringIO(text + "\n").readlines()
+    parse = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    with suppress(csv.Error):
+        if len((cells := _joined(parse(lines))).starts) > len(lines):
+            return cells, None
+    reader, firsts = parse(lines), [1]
     try:
-        for cells in reader:
-            if reader.line_num > done + 1:  # a cell with line breaks, or a stray quote that has swallowed other rows
-                next(csv.reader(lines[done : reader.line_num], reader.dialect, strict=True))
-            yield done + 1, cells
-            done = reader.line_num
+        for _ in reader:
+            if reader.line_num > firsts[-1]:  # a cell with line breaks, or a stray quote that has swallowed rows
+                next(parse(lines[firsts[-1] - 1 : reader.line_num], strict=True))
+            firsts.append(reader.line_num + 1)
     except csv.Error:
-        raise source.error("a quote is left open, or a cell is far too long", done + 1) from None
-
-
-def _is_drawn(line: str) -> bool:
-    """`# . #` is a row of a grid, and `# u v w` a comment."""
-    marks = line.split()
-    return max(map(len, marks)) == 1 and not "".join(marks[1:]).isalnum()
+        raise source.error("a quote is left open, or a cell is far too long", firsts[-1]) from None
+    return cells, np.array(firsts[:-1])
 
 
 def _words(line: str) -> list[str]:
     if "#" in line or "%" in line or "//" in line:
-        if COMMENT.match(line) and not _is_drawn(line):
+        if is_comment_line(line):
             return [line]
         line = _REMARK.sub("", line)
     return [quoted or word for quoted, word in _WORD.findall(line)] if '"' in line else line.split()
@@ -90,16 +96,32 @@ def _words(line: str) -> list[str]:
 class Sheet:
     """Every row of a file, blank ones too, with its cells stripped of spaces."""
 
-    def __init__(self, source: Source, separator: str, cells: _Cells, merged: Sequence[Merged] = ()) -> None:
-        self.source, self.separator, self.merged = source, separator, merged
+    def __init__(self, source: Source, role: str = "") -> None:
+        """`role` picks a workbook's sheet."""
+        self.source, self._text = source, ""
+        self.merged: Sequence[Merged] = ()
         self.unused_columns: dict[int, str] = {}
         """Their headings. A reader that knows the columns enters them here, and takes out each that it uses."""
-        self._hold(cells)
+        if source.suffix == ".xlsx":
+            (rows, self.merged), self.separator = read_workbook(source, role), "\t"
+            self._hold(_joined(rows))
+            return
+        text = self._text = source.text().removesuffix("\n")
+        self.separator = separator_of(text)
+        if self.separator == SPACES:
+            self._hold(_joined(map(_words if re.search('["#%/]', text) else str.split, text.split("\n"))))
+        elif '"' in text:
+            self._hold(*_quoted(source, text, self.separator))
+        else:
+            self._hold(_unquoted(text, self.separator))
 
-    def _hold(self, cells: _Cells) -> None:
-        self._texts, self._starts, self.lines = cells
-        self.widths = np.diff(self._starts)
-        self.filled = np.add.reduceat(self._texts.astype(bool), self._starts[:-1], dtype=np.intp)
+    def _hold(self, cells: _Cells, lines: Indices | None = None) -> None:
+        self._texts, self._starts = cells.texts, cells.starts
+        self.lines = np.arange(1, len(cells.starts)) if lines is None else lines
+        self.widths = np.diff(cells.starts)
+        self.filled = (
+            self.widths if cells.is_filled.all() else np.add.reduceat(cells.is_filled, cells.starts[:-1], dtype=np.intp)
+        )
         """How many cells of each row are not empty."""
         self._unused = self.filled > 0
 
@@ -107,11 +129,11 @@ class Sheet:
         return len(self.lines)
 
     def row(self, index: int) -> Row:
-        return Row(int(self.lines[index]), self._texts[self._starts[index] : self._starts[index + 1]].tolist())
+        return Row(int(self.lines[index]), self._texts[self._starts[index] : self._starts[index + 1]])
 
     def rows(self) -> list[Row]:
         spans = zip(self.lines.tolist(), pairwise(self._starts.tolist()), strict=True)
-        return [Row(line, self._texts[start:end].tolist()) for line, (start, end) in spans]
+        return [Row(line, self._texts[start:end]) for line, (start, end) in spans]
 
     @cached_property
     def head(self) -> list[Row]:
@@ -120,9 +142,14 @@ class Sheet:
 
     def column(self, rows: Indices, index: int) -> list[str]:
         """A cell of each of these rows. Where a row is too short, it is empty."""
-        cells = self._texts.take(self._starts[rows] + index, mode="clip")
-        cells[self.widths[rows] <= index] = ""
-        return list(cells.tolist())
+        places, is_there = self._starts[rows] + index, self.widths[rows] > index
+        if len(rows) > 1 and is_there.all() and ((steps := np.diff(places)) == steps[0]).all():
+            return self._texts[places[0] : places[-1] + 1 : steps[0]]
+        return [self._texts[place] if place >= 0 else "" for place in np.where(is_there, places, -1).tolist()]
+
+    def may_hold(self, text: str, times: int = 1) -> bool:
+        """A quick test, which spares a large file a look at each row."""
+        return not self._text or (text in self._text and self._text.count(text) >= times)
 
     def is_compact(self, height: int, width: int) -> bool:
         """Would a rectangle of this size be in proportion to the file? One long row can make it vast."""
@@ -143,7 +170,7 @@ class Sheet:
             for y in down:
                 rows[y] += [""] * (across.stop - len(rows[y]))
                 rows[y][across.start : across.stop] = [rows[down.start][across.start]] * len(across)
-        self._hold(_joined(enumerate(rows, 1)))
+        self._hold(_joined(rows))
         vars(self).pop("head", None)
 
     def index(self, row: Row) -> int:
@@ -162,22 +189,10 @@ class Sheet:
         leave_out_names(self.source, "column", self.unused_columns.values())
 
 
-def _parsed(source: Source, role: str) -> Sheet:
-    if source.suffix == ".xlsx":
-        rows, merged = read_workbook(source, role)
-        return Sheet(source, "\t", _joined(enumerate(rows, 1)), merged)
-    text = source.text().removesuffix("\n")
-    if (separator := separator_of(text)) == SPACES:
-        return Sheet(source, separator, _joined(enumerate(map(_words, text.split("\n")), 1)))
-    if '"' in text:
-        return Sheet(source, separator, _joined(_quoted_rows(source, text + "\n", separator)))
-    return Sheet(source, separator, _unquoted(text + "\n", separator))
-
-
 @contextmanager
 def read_sheet(source: Source, role: str = "") -> Iterator[Sheet]:
-    """What the block has not used is then named in the source's account. `role` picks a workbook's sheet."""
-    sheet = _parsed(source, role)
+    """What the block has not used is then named in the source's account."""
+    sheet = Sheet(source, role)
     if not sheet.head:
         raise source.error("the file is empty")
     yield sheet

@@ -12,9 +12,12 @@ from explorer.formats.text.numbers import parse_numbers
 from explorer.formats.text.separators import COMMENT
 from explorer.formats.text.sheet import HEAD, Indices, Row, Sheet, is_comment
 from explorer.formats.text.source import Source
+from explorer.option import flag
 
 _LABEL = re.compile(r"(grand |sub-?)?totals?:?$|[^\W\d][\w ]{0,30}:( |$)", re.IGNORECASE)
 """How a line such as `Total` or `Source: the atlas` begins."""
+_SUBHEADINGS = ("", "name", "id", "node", "city", "town", "text")
+_MARKS = ("#", "%", "//")
 _COMMENTED_HEADING = re.compile(r"[^\s,;|]+(?: ?\([^()]{0,20}\))?")
 _UNIT = re.compile(r"(?<=\w{2})\s*[(\[].*[)\]]\s*$")
 
@@ -44,6 +47,17 @@ def field_named(source: Source, setting: str, fields: Sequence[str], no_field: s
     if wanted.lower() == no_field:
         return None
     raise unknown(f"--{setting} in {source.name}:", wanted, [*fields, no_field])
+
+
+def refuse_settings(source: Source, holds: str, *settings: str) -> None:
+    """These have nothing to act on in such a file. `column` stands for the roles of a table of edges."""
+    for setting in settings:
+        if names_columns(source, "source", "target") if setting == "column" else getattr(source, setting):
+            raise InputError(f"{flag(setting)} does not apply to {source.name}, which holds {holds}")
+
+
+def names_columns(source: Source, *roles: str) -> bool:
+    return any(pair.partition("=")[0] in roles for pair in source.column)
 
 
 def is_labelled(cells: Sequence[str]) -> bool:
@@ -105,13 +119,13 @@ class Table:
         self._runs_on = runs_on if self._columns.get(runs_on) == len(self.headings) - 1 else ""
         self.rows = self._rows_from(sheet.index(top) + self.has_header)
         """Their places in the sheet."""
-        self._trim_notes()
+        self._trim_notes(roles)
         self._require_fit()
         self._require_none_above(top)
         sheet.use(self.rows)
         sheet.use([header] if header else [])
-        if len(unread := set(range(len(self.headings))) - set(self._columns.values())) > 0:
-            sheet.unused_columns = {at: self._title(at) for at in sorted(unread) if any(self.cells(at))}
+        self._others = {at: self.cells(at) for at in range(len(self.headings)) if at not in self._columns.values()}
+        sheet.unused_columns = {at: self._title(at) for at, cells in self._others.items() if any(cells)}
 
     def _find_header(self, roles: Roles) -> Row | None:
         wanted = [
@@ -137,10 +151,9 @@ class Table:
     def _rows_from(self, first: int) -> Indices:
         """Less blank rows, comments and repeats of the header."""
         rows = first + np.flatnonzero(self.sheet.filled[first:])
-        leading = self.sheet.column(rows, 0)
-        joined = "\n" + "\n".join(leading) + "\n"
-        if any(sign in joined for sign in ("#", "%", "//", f"\n{self.headings[0]}\n")):
-            doubtful = [at for at, cell in enumerate(leading) if cell == self.headings[0] or COMMENT.match(cell)]
+        if any(map(self.sheet.may_hold, _MARKS)) or self.sheet.may_hold(self.headings[0], times=2):
+            leading, heading = self.sheet.column(rows, 0), self.headings[0]
+            doubtful = [at for at, cell in enumerate(leading) if cell == heading or cell.startswith(_MARKS)]
             rows = np.delete(rows, [at for at in doubtful if self._is_skipped(self.sheet.row(rows[at]).cells)])
         if not len(rows):
             raise self.source.error("there are no rows under the header", self._line)
@@ -166,18 +179,24 @@ class Table:
         is_unfit = bool(self._keys) and (is_prose or not all(cells[at] for at in needed if at < len(cells)))
         return (is_labelled(cells) or is_unfit) and not self._shares_a_key(cells, others)
 
-    def _trim_notes(self) -> None:
+    def _is_header_too(self, cells: list[str], roles: Roles) -> bool:
+        """It has no number, and where a row has a name it has nothing, a heading, or a remark in brackets."""
+
+        def is_heading(role: str) -> bool:
+            cell, known = cells[self.index(role)], (*roles[role], *self._loosely.get(role, ()), *_SUBHEADINGS)
+            return cell.startswith(("(", "[")) or folded(cell) in known
+
+        return all(map(is_heading, self._keys)) and not any(map(is_number, cells))
+
+    def _trim_notes(self, roles: Roles) -> None:
         """A second row of the header, such as one of units, joins the first. Notes under the table are left out."""
-        rows = self.rows
-        if self.has_header and self._keys and len(rows) > 1:
-            under, usual = self._padded(rows[0]), self._padded(rows[1])
-            numeric = [at for at, cell in enumerate(usual[: len(self.headings)]) if is_number(cell)]
-            is_wordy = any(under[at] for at in numeric) and not any(map(is_number, under))
-            if is_wordy and not self._shares_a_key(under, rows[1:]):
-                for at, (upper, lower) in enumerate(zip(self.headings, under, strict=False)):
-                    if lower and lower != upper:
-                        self.headings[at] = f"{upper} ({lower.strip('()[]')})" if upper else lower
-                rows = rows[1:]
+        rows, under = self.rows, self._padded(self.rows[0])
+        is_headed = self.has_header and self._keys and len(rows) > 1 and self._is_header_too(under, roles)
+        if is_headed and not self._shares_a_key(under, rows[1:]) and any(map(is_number, self._padded(rows[1]))):
+            for at, (upper, lower) in enumerate(zip(self.headings, under, strict=False)):
+                if lower and lower != upper:
+                    self.headings[at] = f"{upper} ({lower.strip('()[]')})" if upper else lower
+            rows = rows[1:]
         usual, end = self._padded(rows[0]), len(rows)
         while end > max(1, len(rows) - HEAD) and self._is_note(self._padded(rows[end - 1]), usual, rows[: end - 1]):
             end -= 1
@@ -240,7 +259,7 @@ class Table:
 
     def others(self) -> dict[str, list[str]]:
         """The columns that have no role, by heading. They count as left out until they are passed to `use`."""
-        return {self._title(at): self.cells(at) for at in range(len(self.headings)) if at not in self._columns.values()}
+        return {self._title(at): cells for at, cells in self._others.items()}
 
     def use(self, headings: Collection[str]) -> None:
         if twice := [heading for heading in headings if self.headings.count(heading) > 1]:

@@ -87,6 +87,10 @@ def how_read(recipe: dict[str, Any]) -> str:
     return "; ".join(filter(None, [costs, _DIRECTIONS.get(directions), *recipe.get("account", {}).get("read_as", ())]))
 
 
+def _left_out(account: dict[str, list[str]]) -> str:
+    return "; ".join([*account.get("left_out", ()), *account.get("beside", ())])
+
+
 def describe_run(run: RunRecord, path: list[str], actions: list[str]) -> Document:
     more_work = f"{run.reopened:,} reopened"
     if run.is_game:
@@ -101,7 +105,7 @@ def describe_run(run: RunRecord, path: list[str], actions: list[str]) -> Documen
         ("label", run.label),
         ("problem", _settings(as_tied(run).recipe)),
         ("read as", how_read(as_tied(run).recipe)),
-        ("left out", "; ".join(as_tied(run).recipe.get("account", {}).get("left_out", ()))),
+        ("left out", _left_out(as_tied(run).recipe.get("account", {}))),
         ("search", _settings({"heuristic": run.heuristic} | run.options)),
         ("result", outcome(run)),
         ("hint", "if each edge is listed once and goes both ways, give --undirected" if maybe_two_way else ""),

@@ -2,19 +2,25 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from math import inf, nan
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from explorer.errors import InputError, shorten
+from explorer.formats.problems.attributes.absent_edges import Costs, lay_both_ways, reverse_pair
 from explorer.formats.problems.attributes.directions import Convention, orient
 from explorer.formats.problems.attributes.node_names import names_and_aliases, renumbered, respellings
 from explorer.formats.problems.attributes.weights import UNIT, Fields, choose_weight, undressed
+from explorer.formats.text.left_out import leave_out_names
 from explorer.formats.text.source import Source
+from explorer.problems.account import Account
 from explorer.problems.graphs.network import Network
 from explorer.problems.state_names import Names
 
+_OF_NODES = ("id", "name", "label", "h", "pos", "position", "x", "y", "lon", "lat")
+"""The attributes of nodes that are read."""
 _MOST_VALUES = 20_000_000  # that edges lack. Each attribute is read as a column, which has a place for every edge
 
 
@@ -67,31 +73,29 @@ def _fields(edges: list[Edge]) -> dict[str, list[Any]]:
     return {str(key): [edge.attributes.get(key) for edge in edges] for key in keys}
 
 
-def _costs(source: Source, graph: AttributedGraph, fields: Fields) -> tuple[str, Any]:
-    if (weight := choose_weight(source, fields, graph.is_drawing)) is None:
-        return UNIT, np.ones(len(graph.edges))
-    values = undressed(fields[weight]) if source.weight else fields[weight]
-    if graph.is_drawing and weight == "weight":
+def _numbers(source: Source, graph: AttributedGraph, fields: Fields, name: str, least: float = 0) -> Costs:
+    values = undressed(fields[name]) if source.weight else fields[name]
+    if graph.is_drawing and name == "weight":
         values = [1 if value is None else value for value in values]
     costs = np.array(list(map(_number, values)))
-    if (bad := np.flatnonzero(~((costs >= 0) & (costs < inf)))).size:
-        edge, value = graph.edges[bad[0]], fields[weight][bad[0]]
-        has = f"has no {weight}, though others do"
+    if (bad := np.flatnonzero(~((costs >= least) & (costs < inf)))).size:
+        edge, value = graph.edges[bad[0]], fields[name][bad[0]]
+        has = f"has no {name}, though others do"
         if value is not None:
-            has = f'has the {weight} "{shorten(value)}"; a cost must be a finite number and not negative'
+            has = f'has the {name} "{shorten(value)}"; a cost must be a finite number and not negative'
         raise source.error(f"the edge {shorten(edge.source)} → {shorten(edge.target)} {has}", edge.line)
-    return weight, costs
+    return costs
 
 
-def _assemble(source: Source, graph: AttributedGraph, fields: Fields) -> Network:
+def _assemble(source: Source, graph: AttributedGraph, fields: Fields, weight: str | None) -> Network:
     """The nodes by id, with the edges as they are listed."""
     numbers = {node: number for number, node in enumerate(graph.nodes)}
     ends = np.array([numbers.setdefault(end, len(numbers)) for edge in graph.edges for end in edge[:2]], np.int32)
     merged = respellings(source, list(numbers), graph.nodes if graph.declared is None else graph.declared)
     ids, renumber = renumbered(list(numbers), merged)
-    weight, costs = _costs(source, graph, fields)
+    costs = np.ones(len(graph.edges)) if weight is None else _numbers(source, graph, fields, weight)
     ends = renumber[ends]
-    network = Network(source.name, ids, ends[::2], ends[1::2], costs, cost_name=weight, aliases=merged)
+    network = Network(source.name, ids, ends[::2], ends[1::2], costs, cost_name=weight or UNIT, aliases=merged)
     attributes = [graph.nodes.get(node, {}) for node in ids]
     if any("h" in given for given in attributes):
         network.h = np.array([_number(given.get("h")) for given in attributes])
@@ -106,7 +110,9 @@ def build_network(source: Source, graph: AttributedGraph) -> Network:
         return source.error(f"on the edge {shorten(edge.source)} → {shorten(edge.target)}, {fault}", edge.line)
 
     fields = _fields(graph.edges)
-    network = _assemble(source, graph, fields)
+    weight = choose_weight(source, fields, graph.is_drawing)
+    pair = reverse_pair(source, fields, weight)
+    network = _assemble(source, graph, fields, None if weight in (pair or ()) else weight)
     nodes = {node: graph.nodes.get(node, {}) for node in network.names}
     names, aliases = names_and_aliases(source, nodes, graph.ids_are_serial)
     network.rename(names, aliases)
@@ -120,11 +126,21 @@ def build_network(source: Source, graph: AttributedGraph) -> Network:
 
     network.start = None if graph.start is None else name_of(graph.start, "start")
     network.goals = [name_of(goal, "goal") for goal in graph.goals]
-    orient(source, network, fields, complain, [edge.two_way for edge in graph.edges], graph.convention)
+    two_way = [edge.two_way for edge in graph.edges]
+    if pair:
+        network.cost_name, used = weight or UNIT, list(pair)
+        lay_both_ways(
+            source, network, pair, np.array([_numbers(source, graph, fields, one, -inf) for one in pair]), two_way
+        )
+    else:
+        used = orient(source, network, fields, complain, two_way, graph.convention)
+    leave_out_names(source, "edge attribute", [name for name in fields if name not in (weight, *used, "id", "key")])
+    of_nodes = dict.fromkeys(chain.from_iterable(graph.nodes.values()))
+    leave_out_names(source, "node attribute", [name for name in of_nodes if name not in (*_OF_NODES, source.names)])
     return network
 
 
-def from_networkx(graph: Any, weight: str | None, undirected: bool) -> Network:
+def from_networkx(graph: Any, weight: str | None, undirected: bool, account: Account | None = None) -> Network:
     """Successors are in the graph's own order. Nodes keep their identity, so `1` and `"1"` stay apart."""
     name = Names()
     nodes = {name(node): attributes for node, attributes in graph.nodes(data=True)}
@@ -137,7 +153,9 @@ def from_networkx(graph: Any, weight: str | None, undirected: bool) -> Network:
     title = graph.name if isinstance(graph.name, str) and graph.name else "networkx graph"
     if not nodes:
         raise InputError(f"{title} has no nodes")
-    network = _assemble(Source(title, b"", weight=weight), AttributedGraph(nodes, edges), _fields(edges))
+    source, fields = Source(title, b"", weight=weight, account=account or Account()), _fields(edges)
+    network = _assemble(source, AttributedGraph(nodes, edges), fields, choose_weight(source, fields))
+    leave_out_names(source, "edge attribute", [name for name in fields if name != network.cost_name])
     if undirected and graph.is_directed():
         network.add_reverse_arcs()
     network.originals, network.named_by_text = list(graph), all(type(node) is str for node in graph)

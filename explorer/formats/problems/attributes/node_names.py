@@ -39,8 +39,10 @@ def _with_likely_twins(names: Sequence[str]) -> list[str]:
     text = "\0".join(names)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
-    text = unicodedata.normalize("NFD", _UNSEEN.sub("", text)).translate(_IGNORED).casefold()
-    keys = [key.rstrip("0") for key in text.split("\0")]
+    text = unicodedata.normalize("NFD", _UNSEEN.sub("", text))
+    keys = text.translate(_IGNORED).casefold().split("\0")
+    if ".0" in text:
+        keys = [key.rstrip("0") for key in keys]
     if len(keys) != len(names):  # a name holds the separator
         return list(names)
     uses = Counter(keys)

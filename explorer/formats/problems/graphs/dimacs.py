@@ -3,13 +3,16 @@
 import io
 import re
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from explorer.errors import InputError, shorten
+from explorer.formats.text.left_out import leave_out_lines, left_out_of
 from explorer.formats.text.source import Source
+from explorer.problems.account import Account
 from explorer.problems.graphs.network import Network
 
 MAX_NODES = 50_000_000
@@ -26,6 +29,8 @@ class _Lines:
         self._source, self._usage, text = source, usage, source.text().lower()
         if not (match := re.search(rf"^[ \t]*{pattern}[ \t]*$", text, re.MULTILINE)):
             raise source.error(f'there is no line "{heading}"')
+        above = enumerate(text[: match.start()].split("\n"), 1)
+        leave_out_lines(source, [(number, line) for number, line in above if line.strip()[:1] not in ("", "c")])
         self.sizes = [int(size) for size in match.groups()]
         self._first_line, self._body = text.count("\n", 0, match.end()) + 1, text[match.end() :]
         try:
@@ -77,7 +82,9 @@ def read_dimacs(source: Source) -> Network:
         raise source.error(f"the p line promises {arcs:,} arcs, but there are {len(costs):,}")
     network = Network(source.name, list(map(str, range(1, nodes + 1))), sources, targets, costs.copy())
     if source.companion:
-        network.positions = _read_positions(source.companion, nodes)
+        coordinates = replace(source.companion, account=Account())
+        network.positions = _read_positions(coordinates, nodes)
+        source.account.left_out += left_out_of(coordinates)
         # The format's longitudes and latitudes are whole millionths of a degree, so fractions can only be of degrees.
         network.per_degree = 1 if (network.positions % 1 > 0).any() else 1e6
     if source.undirected:

@@ -1,6 +1,6 @@
 """Graphviz's DOT language, with subgraphs and default attributes.
 
-Graphviz's own reader sorts a node's edges by their far end, and successors must stay in the order of the file.
+Graphviz's own reader opens the files that a graph names, ignores a second graph, and has no limit on edges.
 """
 
 import re
@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from explorer.errors import InputError, shorten
 from explorer.formats.problems.attributes.attributed import AttributedGraph, Edge, build_network
+from explorer.formats.text.left_out import leave_out_names
 from explorer.formats.text.source import Source
 from explorer.problems.graphs.network import Network
 
@@ -30,7 +31,9 @@ _TOKEN = re.compile(
 _KEYWORDS = ("strict", "graph", "digraph", "subgraph", "node", "edge")
 _LOOKS = re.compile(
     r"\w*color|style|arrow\w+|dir|minlen|constraint|(head|tail)(port|_lp)|xlp|label(fontsize|distance|angle)|_\w*draw_"
+    r"|font(name|size)"
 )
+_NODE_LOOKS = re.compile(_LOOKS.pattern + r"|shape|(pen)?width|height|fixedsize|peripheries|margin")
 _LATIN_1 = re.compile(r"latin-?1|l1|iso[-_]?8859-1|iso-ir-100", re.IGNORECASE)
 
 
@@ -234,24 +237,29 @@ def _parsed(source: Source) -> _Parser:
     return parser
 
 
-def _drawn_edges(parser: _Parser, undirected: bool) -> Iterator[Edge]:
+def _drawn_edges(source: Source, parser: _Parser) -> Iterator[Edge]:
     """Those that show, pointing as their arrows do. An invisible edge only holds the layout in place."""
-    is_look = cache(_LOOKS.fullmatch)
+    is_look, invisible = cache(_LOOKS.fullmatch), []
     for tail, head, given, _, line in parser.edges:
         if "invis" in given.get("style", "") or given.get("color") in ("invis", "transparent", "none"):
+            invisible.append(f"{tail} → {head}")
             continue
         direction = given.get("dir") or ("forward" if parser.directed else "none")
-        two_way = direction in ("both", "none") or (undirected and parser.directed)
+        two_way = direction in ("both", "none") or (source.undirected and parser.directed)
         attributes = {name: value for name, value in given.items() if value and not is_look(name)}
         yield Edge(*((head, tail) if direction == "back" else (tail, head)), attributes, two_way, line)
+    leave_out_names(source, "invisible edge", invisible)
 
 
 def read_dot(source: Source) -> Network:
     parser = _parsed(source)
     start, goal = (parser.settings.get(name) for name in ("start", "goal"))
+    looks = {
+        name for name in set().union(*parser.nodes.values()) if _NODE_LOOKS.fullmatch(name) and name != source.names
+    }
     graph = AttributedGraph(
-        parser.nodes,
-        list(_drawn_edges(parser, source.undirected)),
+        {node: {name: given[name] for name in given if name not in looks} for node, given in parser.nodes.items()},
+        list(_drawn_edges(source, parser)),
         start=start if start in parser.nodes else None,  # `start` is also a setting of Graphviz's layouts
         goals=[goal] if goal else [],
         declared=parser.declared,

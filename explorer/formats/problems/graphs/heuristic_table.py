@@ -1,18 +1,28 @@
-"""A heuristic as a table: a row for each node, with its h or with its estimates to every other node."""
+"""A heuristic as a table or a list: each node with its h, or with its estimates to every other node."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from explorer.errors import InputError, shorten
-from explorer.formats.problems.graphs.matrix import Matrix, find_matrix, node_order
-from explorer.formats.text.numbers import parse_numbers
+from explorer.formats.problems.graphs.matrix import Matrix, find_matrix, is_entry, node_order
+from explorer.formats.text.left_out import leave_out_lines, leave_out_names, left_out_of
+from explorer.formats.text.numbers import Complain, parse_numbers
+from explorer.formats.text.separators import COMMENT, first_lines
 from explorer.formats.text.sheet import Row, Sheet, is_comment, read_sheet
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import Table, folded, is_number, spread_values
+from explorer.formats.text.tables import Table, folded, names_columns, spread_values
+from explorer.problems.account import Account
 from explorer.problems.graphs.pair_table import PairTable
 from explorer.problems.instance import HeuristicTable
 
 _NODE = ("node", "state", "name", "city", "id", "vertex")
+_PLACES = ("town", "station", "place", "location", "airport", "stop", "point")
 _ESTIMATE = ("h", "heuristic", "h(n)", "estimate", "value")
+_ENTRY = re.compile(r"([^:=→>]*[^:=→>-])(?::|=|→|->)\s*([+-]?[.,]?\d[\d.,]*(?:[eE][+-]?\d+)?|inf|∞)")
+_ROW = re.compile(r"[,;\t|] ?[\d.]+$|^\S+\s+[\d.]+$")
 _LEFT_OUT = ("", "-", "–", "—")
 
 
@@ -33,7 +43,9 @@ def _read_pairs(source: Source, matrix: Matrix) -> PairTable:
         return source.error(fault, matrix.rows[filled[index] // len(names)].line)
 
     listed = np.full((len(names), len(names)), np.nan)
-    listed.flat[filled] = parse_numbers([cells[at] for at in filled], matrix.separator, source.decimal, "h", complain)
+    listed.flat[filled] = parse_numbers(
+        [cells[at] for at in filled], matrix.sheet.separator, source.decimal, "h", complain
+    )
     h = listed[:, np.argsort(columns)]
     h = np.where(np.isnan(h), h.T, h)
     np.fill_diagonal(h, np.nan_to_num(h.diagonal()))
@@ -42,28 +54,85 @@ def _read_pairs(source: Source, matrix: Matrix) -> PairTable:
 
 def _plain_start(sheet: Sheet) -> Row | None:
     """Two columns need no header that we know. A node that is lost with the rows above is missed by the graph."""
-    pairs = (row for row in sheet.head if len(row.cells) > 1 and not any(row.cells[2:]) and not is_comment(row.cells))
-    return next((Row(line, ["node", "h"]) for line, cells in pairs if cells[0] and is_number(cells[1])), None)
+    rows = (row for row in sheet.head if len(row.cells) > 1 and not is_comment(row.cells))
+    first = next((row for row in rows if all(row.cells[:2]) and is_entry(row.cells[1])), None)
+    return Row(first.line, ["node", "h"]) if first and not any(first.cells[2:]) else None
+
+
+def _by_node(source: Source, nodes: Sequence[str], estimates: Sequence[float], complain: Complain) -> HeuristicTable:
+    values: dict[str, float] = {}
+    for index, (node, h) in enumerate(zip(nodes, estimates, strict=True)):
+        if not node:
+            raise complain(index, "the node is missing")
+        if values.setdefault(node, h) != h:
+            raise complain(index, f'"{shorten(node)}" already has the h {values[node]:g}')
+    return HeuristicTable(source.name, values)
+
+
+def _read_sheet(sheet: Sheet) -> HeuristicTable:
+    source = sheet.source
+    spread_values(sheet)
+    if not names_columns(source, "node", "h") and (matrix := find_matrix(sheet)) and _is_between_pairs(matrix):
+        matrix.take()
+        return _read_pairs(source, matrix)
+    roles, sure = {"node": _NODE, "h": _ESTIMATE}, [["node"], ["name"], ["h"]]
+    table = Table(sheet, roles, plain=_plain_start(sheet), sure=sure, loosely={"node": _PLACES}, keys=["node"])
+    return _by_node(source, table.cells("node"), table.numbers("h", "h").tolist(), table.error)
+
+
+def _entries(line: str) -> list[tuple[str, str]]:
+    """Each node and its h in `P: 4`, `h(P) = 4` or `P: 4, Q: 3`. There are none unless the line is all such."""
+    line = line.partition(" # ")[0].strip().strip("{},;")
+    parts = [line] if len(re.findall("[:=→>]", line)) == 1 else re.split(r";|,(?!\d)", line)
+    matches = [match for part in parts if (match := _ENTRY.fullmatch(part.strip()))]
+    if len(matches) < len(parts) or COMMENT.match(line):
+        return []
+    return [(re.sub(r"^h\((.*)\)$", r"\1", match[1].strip()).strip("\"'"), match[2]) for match in matches]
+
+
+def _is_listed(source: Source) -> bool:
+    """More of its lines are entries than are rows of a table."""
+    lines = first_lines(source.text())
+    listed = sum(bool(_entries(line)) for line in lines)
+    return listed > sum(bool(_ROW.search(line)) and not _entries(line) for line in lines)
+
+
+def _read_list(source: Source) -> HeuristicTable:
+    lines = [(number, line, _entries(line)) for number, line in enumerate(source.text().split("\n"), 1) if line.strip()]
+    leave_out_lines(source, [(number, line) for number, line, entries in lines if not entries and line.strip("{} ")])
+    numbers, nodes, cells = zip(*((number, *entry) for number, _, entries in lines for entry in entries), strict=True)
+
+    def complain(index: int, fault: str) -> InputError:
+        return source.error(fault, numbers[index])
+
+    return _by_node(source, nodes, parse_numbers(cells, ",", source.decimal, "h", complain).tolist(), complain)
+
+
+def _read_json(source: Source) -> HeuristicTable:
+    document = source.json()
+    if isinstance(document, dict) and isinstance(document.get("h"), dict):
+        leave_out_names(source, "key", [key for key in document if key != "h"])
+        document = document["h"]
+    if not isinstance(document, dict) or not document or any(type(h) not in (int, float) for h in document.values()):
+        raise source.error('expected a number for each node, as in {"P": 4, "Q": 3}')
+    return HeuristicTable(source.name, document)
 
 
 def read_heuristic_table(source: Source) -> HeuristicTable:
-    with read_sheet(source, role="h") as sheet:
-        return _read_table(sheet)
+    source = replace(source, account=Account())
+    if (
+        source.suffix == ".xlsx"
+        or names_columns(source, "node", "h")
+        or not (source.suffix == ".json" or _is_listed(source))
+    ):
+        with read_sheet(source, role="h") as sheet:
+            table = _read_sheet(sheet)
+    else:
+        table = _read_json(source) if source.suffix == ".json" else _read_list(source)
+    return replace(table, left_out=left_out_of(source))
 
 
-def _read_table(sheet: Sheet) -> HeuristicTable:
-    source = sheet.source
-    spread_values(sheet)
-    names_columns = any(pair.startswith(("node=", "h=")) for pair in source.column)
-    if not names_columns and (matrix := find_matrix(sheet)) and _is_between_pairs(matrix):
-        sheet.use(matrix.sheet_rows)
-        return _read_pairs(source, matrix)
-    roles, sure = {"node": _NODE, "h": _ESTIMATE}, [["node"], ["name"], ["h"]]
-    table = Table(sheet, roles, plain=_plain_start(sheet), sure=sure, keys=["node"])
-    values: dict[str, float] = {}
-    for row, (node, h) in enumerate(zip(table.cells("node"), table.numbers("h", "h").tolist(), strict=True)):
-        if not node:
-            raise table.error(row, "the node is missing")
-        if values.setdefault(node, h) != h:
-            raise table.error(row, f'"{shorten(node)}" already has the h {values[node]:g}')
-    return HeuristicTable(source.name, values)
+def refuse_settings_for_h(settings: Mapping[str, object]) -> None:
+    """For a run that has no table of h."""
+    if settings.get("column") and names_columns(Source("", b"").read_as({"column": settings["column"]}), "node", "h"):
+        raise InputError("--column node= and --column h= are for a table of h, and none is given; name it with -H")

@@ -1,12 +1,15 @@
 """Graphs in JSON: our own format, which is networkx's node-link format with a start, goals and some short forms."""
 
+from collections import Counter
 from typing import Any
 
 from explorer.errors import shorten
 from explorer.formats.problems.attributes.attributed import AttributedGraph, Edge, build_network
 from explorer.formats.problems.attributes.directions import KINDS, Convention, means_both_ways
 from explorer.formats.problems.graphs.neighbours import edges_of, holds_neighbours
+from explorer.formats.text.left_out import leave_out_names
 from explorer.formats.text.source import Source
+from explorer.formats.text.tables import refuse_settings
 from explorer.formats.traces.posthoc import is_posthoc
 from explorer.problems.graphs.network import Network
 
@@ -15,11 +18,18 @@ _HOLDERS = ("attributes", "attrs", "attr", "data", "properties", "props", "metad
 _PARTS = ("edges", "links", "nodes")
 _NEIGHBOURS = ("edges", "links", "graph", "adjacency", "neighbors", "neighbours", "successors")
 _FACTS = ("start", "goal", "directed", "undirected")
+_READ = (*_PARTS, *_FACTS, "goals", "h", "positions", "multigraph")
 _SYNONYMS = {"heuristic": "h", "heuristics": "h", "bidirectional": "undirected"}
 
 
 def _lowered(item: dict[str, Any]) -> dict[str, Any]:
-    return {_SYNONYMS.get(key.lower(), key.lower()): value for key, value in item.items()}
+    """Keys that would become one stay as they are."""
+    lowered = {_SYNONYMS.get(key.lower(), key.lower()): value for key, value in item.items()}
+    if len(lowered) == len(item):
+        return lowered
+    plain = {key: _SYNONYMS.get(key.lower(), key.lower()) for key in item}
+    uses = Counter(plain.values())
+    return {plain[key] if uses[plain[key]] == 1 else key: value for key, value in item.items()}
 
 
 def _flattened(item: dict[str, Any]) -> dict[str, Any]:
@@ -125,12 +135,23 @@ def _split_off_neighbours(document: dict[str, Any]) -> tuple[dict[str, Any] | No
     return (rest, _lowered(said)) if holds_neighbours(rest) else (None, lowered)
 
 
+def _account_for_keys(source: Source, document: dict[str, Any], has_neighbours: bool) -> None:
+    for one, other in (("edges", "links"), ("goals", "goal")):
+        if one in document and document.get(other) and document[one] not in (document[other], [document[other]]):
+            raise source.error(f'it has both "{one}" and "{other}", and they differ; keep one')
+    if has_neighbours:
+        refuse_settings(source, "each node's neighbours", "links")
+    read = (*_READ, "type") if means_both_ways(document.get("type")) else _READ
+    leave_out_names(source, "key", [key for key in document if key not in read])
+
+
 def read_json_graph(source: Source, document: Any) -> Network:
     if is_posthoc(document) and not document.keys() & {"edges", "links"}:
         raise source.error("this is a trace, not a graph; to read it, use `import`")
     neighbours, document = _split_off_neighbours(document if isinstance(document, dict) else {})
     if isinstance(document.get("graph"), dict):
-        document = _lowered(document["graph"]) | document
+        document = _lowered(document.pop("graph")) | document
+    _account_for_keys(source, document, has_neighbours=neighbours is not None)
     listed, directed = document.get("edges", document.get("links")), _is_directed(source, document)
     if neighbours is None and not isinstance(listed, list):
         raise source.error('expected a graph, with a list of "edges" or each node\'s neighbours, or a game tree')

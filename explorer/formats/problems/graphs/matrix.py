@@ -5,21 +5,24 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.errors import InputError, shorten, unknown
+from explorer.formats.problems.attributes.absent_edges import NO_MARK, Costs, ask_if_no_edge, costs_or_nan
 from explorer.formats.problems.attributes.node_names import respellings
 from explorer.formats.problems.attributes.weights import UNIT
-from explorer.formats.text.numbers import parse_numbers
-from explorer.formats.text.sheet import HEAD, Row, Sheet, body
+from explorer.formats.text.left_out import leave_out_names
+from explorer.formats.text.sheet import HEAD, Row, Sheet, body, is_title, without_margins
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import field_named, is_number
+from explorer.formats.text.tables import field_named, is_labelled, is_number, refuse_settings
 from explorer.problems.graphs.network import Network
 
 _NO_EDGE = {"", "-", "–", "—", "inf", "+inf", "infinity", "∞"}
+_NINES = [10**digits - 1 for digits in range(3, 13)]
 _NAMES = {"headings": "they name the nodes", "positions": "they are costs, and nodes are numbered from 0"}
 
 
-def _is_entry(cell: str) -> bool:
+def is_entry(cell: str) -> bool:
     return cell.lower() in _NO_EDGE or is_number(re.sub(r"(?<=\d)[\s'’](?=\d)", "", cell))
 
 
@@ -30,12 +33,12 @@ def _mostly(answers: Iterable[bool]) -> bool:
 
 
 def _is_no_edge(cell: str) -> bool:
-    return cell.lower() in _NO_EDGE or bool(re.fullmatch(r"[0.,]+([eE][+-]?\d+)?", cell))
+    return cell.lower() in _NO_EDGE or bool(re.fullmatch(r"[0.,]+([eE][+-]?\d+)?|-1([.,]0*)?", cell))
 
 
 @dataclass
 class Matrix:
-    separator: str
+    sheet: Sheet
     rows: list[Row]
     """Without their names, and all as long as there are rows."""
     row_names: list[str] | None
@@ -43,6 +46,12 @@ class Matrix:
     top_row: list[str]
     sheet_rows: list[Row]
     """All that it was made from."""
+    totals: str | None
+    """The heading of a last column of sums, which is no part of it."""
+
+    def take(self) -> None:
+        self.sheet.use(self.sheet_rows)
+        leave_out_names(self.sheet.source, "column", [self.totals] if self.totals else [])
 
     @property
     def diagonal(self) -> list[str]:
@@ -51,8 +60,9 @@ class Matrix:
     @property
     def is_evident(self) -> bool:
         """A square of numbers may be something else. A matrix shows by its names, its diagonal or its symmetry."""
-        cells = [row.cells for row in self.rows]
-        if len(cells) < 2 or not _mostly(_is_entry(cell) for row in cells for cell in row):
+        marks = self.sheet.source.no_edge
+        cells = [["" if cell in marks else cell for cell in row.cells] if marks else row.cells for row in self.rows]
+        if len(cells) < 2 or not _mostly(is_entry(cell) for row in cells for cell in row):
             return False
         if self.row_names and self.column_names:
             return self._has_empty_diagonal or _mostly(map({*self.row_names}.__contains__, self.column_names))
@@ -63,7 +73,7 @@ class Matrix:
 
     @property
     def _has_empty_diagonal(self) -> bool:
-        return all(map(_is_no_edge, self.diagonal))
+        return all(_is_no_edge(cell) or cell in self.sheet.source.no_edge for cell in self.diagonal)
 
     @property
     def could_be_edges(self) -> bool:
@@ -82,7 +92,7 @@ def _has_names(source: Source, rows: list[Row]) -> bool:
             raise unknown(f"--names in {source.name}:", source.names, _NAMES)
         return source.names == "headings"
     corner = rows[0].cells[0]
-    if not (_is_entry(corner) and _mostly(map(_is_entry, [corner, *top, *side]))):
+    if not (is_entry(corner) and _mostly(map(is_entry, [corner, *top, *side]))):
         return True
     if corner or not all(map(is_number, top)) or sorted(top) != sorted(side):
         return False
@@ -91,21 +101,42 @@ def _has_names(source: Source, rows: list[Row]) -> bool:
     return True
 
 
+def _without_notes(rows: list[Row]) -> tuple[list[Row], str | None]:
+    """Less the lines of text at the end that name no column, and a row of totals if there is such a column too."""
+    top, end = rows[0].cells, len(rows)
+
+    def is_note(cells: list[str]) -> bool:
+        is_text = is_title(cells) or (is_labelled(cells) and ":" in cells[0] and len(cells) < len(top))
+        return is_text and cells[0] not in top and not is_entry(cells[0])
+
+    while end > 1 and is_note(rows[end - 1].cells):
+        end -= 1
+    rows = without_margins(rows[:end])
+    top, corner = rows[0].cells, rows[-1].cells[0]
+    return (rows[:-1], corner) if end > 2 and corner == top[-1] and corner.casefold() == "total" else (rows, None)
+
+
 def find_matrix(sheet: Sheet) -> Matrix | None:
     """The table as a matrix, if it has the shape of one. The names of its rows, its columns or both may be left out."""
-    source, separator, height = sheet.source, sheet.separator, np.count_nonzero(sheet.filled > 1)
+    source, height = sheet.source, np.count_nonzero(sheet.filled > 1)
     if height > 3 * sheet.widths.max() + HEAD or not (rows := body(sheet.rows(), is_number)):
         return None
+    sheet_rows, totals = _without_notes(rows)
+    rows = list(sheet_rows)
+    if totals:
+        last = len(rows[0].cells) - 1
+        rows = [Row(line, cells[:last] + cells[last + 1 :]) for line, cells in rows]
+    if len(rows) > 2 and rows[0].cells == [str(len(rows) - 1)] == [str(len(rows[1].cells))]:
+        del rows[0]  # it counts the nodes
     width = max(len(row.cells) for row in rows)
     if not sheet.is_compact(len(rows), width):
         return None
-    sheet_rows = list(rows)
-    if len(rows) == width and len(rows[0].cells) == width - 1 and not any(map(_is_entry, rows[0].cells)):
+    if len(rows) == width and len(rows[0].cells) == width - 1 and not any(map(is_entry, rows[0].cells)):
         rows[0] = Row(rows[0].line, ["", *rows[0].cells])  # R writes no cell for the corner
     rows = [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
     corner, *top = rows[0].cells
     side = {row.cells[0] for row in rows[1:]}
-    if len(rows) != width and not corner and _mostly(name in side and not _is_entry(name) for name in top):
+    if len(rows) != width and not corner and _mostly(name in side and not is_entry(name) for name in top):
         raise source.error(
             f"this matrix has {len(rows) - 1:,} rows but {width - 1:,} columns; each node needs one of each"
         )
@@ -114,10 +145,10 @@ def find_matrix(sheet: Sheet) -> Matrix | None:
     top_row, both = rows[0].cells, len(rows) == width > 1 and _has_names(source, rows)
     column_names = rows.pop(0).cells[both:] if both or len(rows) > width else None
     if not both and len(rows) == width:
-        return Matrix(separator, rows, None, column_names, top_row, sheet_rows)
+        return Matrix(sheet, rows, None, column_names, top_row, sheet_rows, totals)
     row_names = [row.cells[0] for row in rows]
     return Matrix(
-        separator, [Row(line, cells[1:]) for line, cells in rows], row_names, column_names, top_row, sheet_rows
+        sheet, [Row(line, cells[1:]) for line, cells in rows], row_names, column_names, top_row, sheet_rows, totals
     )
 
 
@@ -138,22 +169,36 @@ def node_order(source: Source, matrix: Matrix) -> tuple[list[str], list[int]]:
     return names, [numbers[name] for name in columns]
 
 
-def read_matrix(sheet: Sheet, matrix: Matrix) -> Network:
-    source = sheet.source
-    sheet.use(matrix.sheet_rows)
+def _edges_among(source: Source, costs: Costs, is_loop: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """A 0 is no edge, unless `--no-edge` says what is. On the diagonal it never is one."""
+    has_zeros, most = (costs[~is_loop] == 0).any(), costs.max(initial=0)
+    if not source.no_edge and most in _NINES and np.count_nonzero(costs == most) > 1:
+        choices = {f"{most:.0f}": "it is no edge", "0" if has_zeros else NO_MARK: f"{most:.0f} is a cost"}
+        raise source.ask(f"{most:.0f} could be a cost, or mean that there is no edge", "no_edge", choices)
+    if has_zeros:
+        source.account.read_as.append("0 is the cost of an edge" if source.no_edge else "0 is no edge")
+    return ((costs > 0) | ((costs == 0) & ~is_loop & bool(source.no_edge))) & (costs < np.inf)
+
+
+def read_matrix(matrix: Matrix) -> Network:
+    source = matrix.sheet.source
+    refuse_settings(source, "a matrix", "column", "direction", "wall", "floor")
+    matrix.take()
     names, columns = node_order(source, matrix)
     cells = [cell for row in matrix.rows for cell in row.cells]
-    filled = np.array([index for index, cell in enumerate(cells) if cell.lower() not in _NO_EDGE], np.int64)
+    unsaid = _NO_EDGE - {mark.lower() for mark in source.no_edge}
+    filled = np.array([index for index, cell in enumerate(cells) if cell.lower() not in unsaid], np.int64)
     sources, targets = filled // len(names), np.array(columns)[filled % len(names)]
 
     def complain(index: int, fault: str) -> InputError:
         where = f'in the column "{shorten(names[targets[index]])}"'
         return source.error(f"{where}, {fault}", matrix.rows[sources[index]].line)
 
-    costs = parse_numbers([cells[index] for index in filled], matrix.separator, source.decimal, "cost", complain)
+    costs = costs_or_nan(source, [cells[index] for index in filled], matrix.sheet.separator, complain)
     if (negative := np.flatnonzero(costs < 0)).size:
-        raise complain(int(negative[0]), f"the cost {costs[negative[0]]:g} is negative; leave it blank for no edge")
-    edges = (costs > 0) & (costs < np.inf)
+        cost = costs[negative[0]]
+        raise ask_if_no_edge(complain(int(negative[0]), f"the cost {cost:g} is negative"), cost)
+    edges = _edges_among(source, costs, sources == targets)
     network = Network(source.name, names, sources[edges], targets[edges], costs[edges])
     if source.weight is not None and field_named(source, "weight", [], UNIT) is None:
         network.costs, network.cost_name = np.ones(len(network.costs)), UNIT
