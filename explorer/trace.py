@@ -37,6 +37,8 @@ NO_CUT, ALPHA_CUT, BETA_CUT = range(3)
 ORDERS = ("queue", "stack", "best-first", "depth-first", "beam", "bidirectional", "game", "unknown")
 DIGEST_ENDING = "_source"
 """Among a run's options, a function's digest is under the option's name with this ending."""
+AS_ASKED = f"convention{DIGEST_ENDING}"
+"""If a convention set some of a run's options, this one holds its name, and the rules that the user gave over it."""
 
 BY_NAME = ("alphabetical", "lexicographic")
 """The first compares the texts of two states, and the second those of their whole paths."""

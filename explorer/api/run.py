@@ -196,7 +196,7 @@ class Run(Finding, RunRecord):
         """Save the actions and their cost as planners do, for a validator such as VAL."""
         from explorer.formats.problems.planning.plans import write_plan
 
-        write_plan(self, self.actions, path)
+        write_plan(self._store, self, self.actions, path)
 
     def audit(
         self,

@@ -13,7 +13,7 @@ from explorer.formats.registry import REPORTS
 from explorer.formats.text.output import drafted, protect_inputs, suffix_of
 from explorer.formats.text.spreadsheet import drafted_csv
 from explorer.render.backends.as_html import to_html
-from explorer.render.backends.as_latex import escaped, to_latex
+from explorer.render.backends.as_latex import to_latex
 from explorer.render.backends.as_markdown import to_markdown
 from explorer.render.document import Chart, Document, visible
 from explorer.render.findings.study import describe_study
@@ -32,21 +32,15 @@ def report_html(study: Study) -> str:
 
 
 def _latex(title: str, document: Document) -> str:
-    body = rf"\section*{{{escaped(title)}}}" + "\n\n" + to_latex(document, shrink=True)
-    # pdfLaTeX has no glyphs for other scripts, so there they are spelled out. XeLaTeX and LuaLaTeX keep them.
-    codes = sorted({f"{ord(character):04X}" for character in body if ord(character) > 0xFF and character not in "șțȘȚ"})
-    spelled = "".join(rf"\spell{{{code}}}" for code in codes)
-    preamble = [
+    lines = [
         r"\documentclass{article}",
         r"\usepackage[margin=2.2cm]{geometry}\usepackage{graphicx}\usepackage{iftex}",
-        r"\ifPDFTeX\usepackage[T1]{fontenc}",
-        r"\newcommand\spell[1]{\ifnum\string"
-        + '"'
-        + r"#1>383 \DeclareUnicodeCharacter{#1}{[U+#1]}\fi}"
-        + spelled
-        + r"\fi",
+        r"\ifPDFTeX\usepackage[T1]{fontenc}\fi",
+        r"\begin{document}",
+        to_latex(document, shrink=True, title=title),
+        r"\end{document}",
     ]
-    return "\n".join([*preamble, r"\begin{document}", body, r"\end{document}", ""])
+    return "\n".join(lines) + "\n"
 
 
 def _save_charts(document: Document, folder: Path, kind: str) -> Document:

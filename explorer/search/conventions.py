@@ -43,3 +43,10 @@ COURSES = {
         dict.fromkeys(("bfs", "dfs", "hill-climbing", "greedy", "beam"), _NO_EXTENDED_SET),
     ),
 }
+
+RULES = tuple(
+    dict.fromkeys(
+        name for one in COURSES.values() for rules in (one.usual, *one.by_algorithm.values()) for name in rules
+    )
+)
+"""The options that some course sets."""

@@ -1,7 +1,7 @@
 """A checked request: this problem, this algorithm, this heuristic, these options."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,10 +12,10 @@ from explorer.problems.grids.grid import Grid
 from explorer.problems.instance import Heuristic, HeuristicChoice, Instance
 from explorer.problems.python.usercode import UserFunction
 from explorer.search.algorithms import ALGORITHMS, Algorithm, find_algorithm
-from explorer.search.conventions import COURSES, ON_REPEATS
+from explorer.search.conventions import COURSES, ON_REPEATS, RULES
 from explorer.search.guarantees import Verdict, earned
 from explorer.search.options import CONVENTIONS, DEFAULT_BUDGETS, FOR_EVERY_RUN, OPTIONS, Options
-from explorer.trace import BY_NAME, DIGEST_ENDING, Discipline, Result
+from explorer.trace import AS_ASKED, BY_NAME, DIGEST_ENDING, Discipline, Result
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Plan:
     asked_for: frozenset[str] = frozenset()
     """The options that were given by name. They would override those of a course."""
     heuristic_choice: HeuristicChoice = "zero"
+    as_asked: Mapping[str, Any] = field(default_factory=dict)
+    """With a convention: its name, and the rules that were given over it."""
 
     @cached_property
     def discipline(self) -> Discipline:
@@ -93,7 +95,7 @@ class Plan:
                 stored |= {name: value.name, f"{name}{DIGEST_ENDING}": value.digest}
             elif name != "label" and value not in (None, self.algorithm.variations.get(name)):
                 stored[name] = value
-        return stored
+        return stored | {AS_ASKED: dict(self.as_asked)} if self.as_asked else stored
 
     def guarantee(self) -> Verdict:
         """Of the solution of a search that ends by itself."""
@@ -123,6 +125,12 @@ def _as_in_course(instance: Instance, convention: str | None) -> Instance:
     if convention is None or not (isinstance(instance, Grid) and instance.name.lower().endswith(".lay")):
         return instance
     return instance.with_usual_order(COURSES[OPTIONS["convention"].checked(convention)].layout_order)
+
+
+def _as_asked(given: Mapping[str, Any]) -> dict[str, Any]:
+    if given.get("convention") is None:
+        return {}
+    return {name: OPTIONS[name].checked(given[name]) for name in ("convention", *RULES) if given.get(name) is not None}
 
 
 def _drop_idle(algorithm: Algorithm, values: dict[str, Any]) -> None:
@@ -215,7 +223,8 @@ def make_plan(
     fitted = instance.fit(heuristic)
     if not chosen.discipline.two_sided:
         asked_for, settles_ties = frozenset(filter(options.get, options)), _settles_ties(chosen, options)
-        return Plan(instance, _switched(chosen, resolved), fitted, resolved, None, settles_ties, asked_for, heuristic)
+        switched, as_asked = _switched(chosen, resolved), _as_asked(options)
+        return Plan(instance, switched, fitted, resolved, None, settles_ties, asked_for, heuristic, as_asked)
     if not chosen.discipline.uses_h:
         fitted = instance.fit("zero")
-    return Plan(instance, chosen, fitted, resolved, instance.heuristic_back(fitted))
+    return Plan(instance, chosen, fitted, resolved, instance.heuristic_back(fitted), as_asked=_as_asked(options))

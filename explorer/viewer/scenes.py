@@ -130,6 +130,7 @@ class Scene:
             "weight": run.discipline.f_weights[1],
             "sorted_by": run.discipline.key,
             "prunes": run.discipline.prunes,
+            "averages": run.discipline.averages,
             "wins_only": run.discipline.wins_only,
             "moves": max(0, len(self._solution[0]) - 1),
         }

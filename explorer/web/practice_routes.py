@@ -7,6 +7,7 @@ from explorer.formats.answers import LONGEST_ANSWER
 from explorer.recording.practice import practise, require_practicable
 from explorer.search.options import FOR_EVERY_RUN, OPTIONS
 from explorer.store.records import RunRecord
+from explorer.trace import AS_ASKED
 from explorer.web.pages import page
 from explorer.web.requests import Body
 from explorer.web.service import Here, answer
@@ -22,7 +23,8 @@ class Picks(Body):
 
 def _rules(run: RunRecord) -> str:
     """The options that the student must follow. Ties are free, and budgets do not apply."""
-    followed = {name: value for name, value in run.options.items() if name not in (*FOR_EVERY_RUN, "ties", "children")}
+    free = (*FOR_EVERY_RUN, "ties", "children", AS_ASKED)
+    followed = {name: value for name, value in run.options.items() if name not in free}
     titled = [(OPTIONS[name].title, value) for name, value in followed.items() if value is not False]
     return " · ".join(title if value is True else f"{title}: {value}" for title, value in titled)
 

@@ -13,7 +13,7 @@ import pytest
 
 from explorer import InputError, load
 from explorer.formats.problems.planning import pddl
-from tests.support import DATA, ROOT, run_in, trace
+from tests.support import DATA, ROOT, arcs, run_in, trace
 
 COURIER = ROOT / "datasets" / "planning"
 EXPECTED = DATA / "planning" / "expected.tsv"
@@ -213,6 +213,15 @@ def test_steps_are_shown_as_what_they_changed(cli):
     *plan, cost = Path("sas_plan").read_text().splitlines()
     assert cost == "; cost = 9 (general cost)"
     assert Simulator((COURIER / "courier.sas").read_text()).cost_of(plan) == 9
+
+
+@pytest.mark.parametrize(
+    ("edges", "kind"),
+    [("S A 0, A G 2", "general"), ("S A 1, A G 1, S B 5", "general"), ("S A 1, A G 1", "unit"), ("S G 2", "general")],
+)
+def test_a_plan_has_unit_cost_only_if_every_action_of_its_problem_costs_1(ex, edges, kind):
+    ex.run(arcs(edges).built_in()).write_plan("plan")
+    assert Path("plan").read_text().endswith(f"; cost = 2 ({kind} cost)\n")
 
 
 def test_a_plan_replaces_only_a_plan(ex, write):

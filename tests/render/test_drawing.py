@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -52,3 +53,23 @@ def test_a_bad_name_writes_nothing(cli):
     cli("run", "romania")
     assert ".svg" in cli("draw", 1, "-o", "tree.jpg", status=2)
     assert "cannot write" in cli("draw", 1, "-o", "nowhere/tree.svg", status=2)
+
+
+@pytest.mark.parametrize(
+    ("tree", "labels"),
+    [
+        ({"A": {"x": 2, "y": 4}, "B": {"z": 1}}, {"x p=0.5", "y p=0.5", "z p=1"}),
+        (
+            {"A": {"chance": [[1, 2], [0, 4]]}, "B": {"chance": [[0.25, 2], [0.75, 4]]}},
+            {"p=1", "p=0", "p=0.25", "p=0.75"},
+        ),
+    ],
+)
+def test_each_move_of_chance_has_its_probability_and_keeps_its_name(ex, write, tree, labels):
+    ex.run(write("t.json", json.dumps({"tree": tree})), "expectimax").draw("t.svg")
+    assert {word.strip() for word in words("t.svg") if "p=" in word} == labels
+
+
+def test_equal_chances_that_were_not_all_met_have_no_probability(ex, write):
+    ex.run(write("t.json", "[[1, 2, 3], [4, 5]]"), "expectimax", max_generated=3).draw("t.svg")
+    assert not any("p=" in word for word in words("t.svg"))

@@ -195,6 +195,19 @@ def test_every_kind_of_run_reopens_as_it_was(page, ex, write):
         assert again.options.items() >= run.options.items()
 
 
+def test_the_depth_of_one_kind_of_search_does_not_bound_another(page, ex):
+    ex.run("romania", "dls", depth=1, convention="aima")
+    page.goto("/new?from=1")
+    expect(field(page, "depth")).to_have_value("1")
+    expect(field(page, "convention")).to_have_value("aima")
+    field(page, "algorithm").select_option("ids")
+    expect(field(page, "depth")).to_have_value("")
+    field(page, "algorithm").select_option("dls")
+    expect(field(page, "depth")).to_have_value("1")
+    tab(page, "Game tree")
+    assert "depth" not in search(page, ex).options
+
+
 def test_a_reopened_run_follows_the_fields_and_not_what_was_stored(page, ex):
     ex.run("rooms", corners="always")
     page.goto("/new?from=1")

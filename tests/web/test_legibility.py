@@ -91,3 +91,9 @@ def test_the_view_can_leave_the_step_and_follow_it_again(page, ex, way):
     assert page.get_attribute("[data-view=follow]", "aria-pressed") == "false"
     page.get_by_role("button", name="Follow").click()
     assert current & set(words(page))
+
+
+def test_equal_chances_show_their_probabilities_beside_the_leaves_names(page, ex, write):
+    ex.run(write("t.json", '{"tree": {"A": {"x": 2, "y": 4}, "B": {"u": 1, "v": 3, "w": 8}}}'), "expectimax")
+    open_recording(page, "/runs/1")
+    assert {"x p=0.5", "y p=0.5", "u p=0.333"} <= {word[:9] for word in words(page)}

@@ -4,6 +4,7 @@ import html
 import json
 import random
 import re
+import time
 from base64 import b64encode
 
 import numpy as np
@@ -13,8 +14,11 @@ from explorer import load
 from explorer.formats.loader import from_source
 from explorer.formats.text.source import Source
 from explorer.formats.typed import painted_rows, typed_graph, typed_tree
+from explorer.recording.record import plan_for
 from explorer.search.algorithms import ALGORITHMS
+from explorer.search.conventions import COURSES
 from explorer.search.options import OPTIONS
+from explorer.web.form.reopening import plan_with
 
 EDGES = "source,target,cost\nS,A,4\nS,B,1\nB,A,1\nA,G,5"
 ESTIMATES = "node,h\nS,0\nA,0\nB,5\nG,0"
@@ -70,6 +74,36 @@ def test_another_algorithm_keeps_the_table_and_the_options_that_apply(http, ex, 
     first, _, third, fourth = map(ex.get, range(1, 5))
     assert (third.problem_key, third.heuristic_input) == (first.problem_key, first.heuristic_input)
     assert (fourth.options["ties"], "factor" in fourth.options) == ("fifo", False)
+
+
+def again(http, ex, run, algorithm):
+    made = http.post(f"/api/runs/{run.id}/again", json={"algorithm": algorithm}).json()
+    assert made["algorithm"] == algorithm
+    while (run := ex.get(made["id"])).status == "running":
+        time.sleep(0.01)
+    return run
+
+
+def test_the_rules_of_a_convention_for_one_algorithm_are_not_carried_to_another(http, ex):
+    assert again(http, ex, ex.run("romania", "bfs", convention="aima"), "astar").cost == 418
+
+
+@pytest.mark.parametrize("convention", [None, *COURSES])
+def test_another_algorithm_runs_as_if_it_had_been_asked_for_in_the_same_words(ex, convention):
+    chance, names = random.Random(convention), ["bfs", "dfs", "ids", "greedy", "astar", "bidirectional"]
+    for own in ({}, {"goal_test": "removal"}, {"goal_test": "generation"}, {"loop_free": False}):
+        first = chance.choice(names[:2])
+        asked = {"convention": convention, **own}
+        run = ex.run("romania", first, **asked)
+        for name in names:
+            taken = {key: value for key, value in asked.items() if ALGORITHMS[name].takes(key)}
+            assert plan_with(ex.store, run, name).options == plan_for("romania", name, None, taken).options
+        assert run.verify().identical
+
+
+def test_a_depth_is_carried_only_where_it_means_the_same(http, ex):
+    assert again(http, ex, ex.run("romania", "dls", depth=1), "ids").status == "solved"
+    assert again(http, ex, ex.run("tictactoe", depth=1), "minimax").options["depth"] == 1
 
 
 def test_a_blind_search_does_not_leave_the_next_without_a_heuristic(http, ex):

@@ -141,7 +141,9 @@ def _add_unread(reader: TraceReader, branches: list[Branch], size: int) -> None:
                     branch.g + 1,
                     value,
                 )
-                branches.append(Branch(*made, is_leaf, player, made_at=0, step=None, on_solution=False))
+                unread = Branch(*made, is_leaf, player, made_at=0, step=None, on_solution=False)
+                unread.probability = cost if dice.is_chance(position) else None
+                branches.append(unread)
     branches.sort(key=lambda branch: game.state_of(branch.state))
 
 

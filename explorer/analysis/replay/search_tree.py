@@ -13,7 +13,7 @@ import numpy as np
 from explorer.errors import InputError
 from explorer.store.records import read_path
 from explorer.store.traces.reader import Column, Integers, TraceReader
-from explorer.trace import BACKWARD, DUPLICATE, NEW, OUTCOMES, PRUNED
+from explorer.trace import BACKWARD, DUPLICATE, NEW, OUTCOMES, PRUNED, STOPPED
 
 
 @dataclass
@@ -40,6 +40,8 @@ class Branch:
     """How many moves between it and its parent are not shown."""
     events: list[tuple[int, str, float, str | None]] = field(default_factory=list)
     """In a game: (seq, kind, value, cutoff)."""
+    probability: float | None = None
+    """Of a move of chance, where that is known."""
 
 
 @dataclass(frozen=True)
@@ -204,4 +206,16 @@ def branches_of(
             on_solution=key in solution,
             skipped=skipped,
         )
+    for branch in branches.values():
+        if branch.player == "chance":
+            _add_probabilities(tree, branch, branches)
     return branches
+
+
+def _add_probabilities(tree: WholeTree, parent: Branch, branches: dict[int, Branch]) -> None:
+    """A move's cost is its probability. Equal chances each cost 1, and a stopped run may not have met them all."""
+    keys = tree.children(parent.key)
+    costs = [cost for (cost,) in tree.reader.pick("edges", [key - len(tree.roots) for key in keys], "cost")]
+    for key, cost in zip(keys, costs, strict=True):
+        if key in branches and (cost != 1 or tree.reader.record.status not in STOPPED):
+            branches[key].probability = cost if cost != 1 else 1 / sum(costs)

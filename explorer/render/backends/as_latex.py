@@ -1,27 +1,40 @@
 """Documents as LaTeX, to paste into slides or notes. They need no package."""
 
+from collections.abc import Iterator
+
 from explorer.render.document import Block, Boards, Chart, Code, Document, Heading, Table, visible
 
 _MATH = {
     "→": r"\to", "←": r"\leftarrow", "∞": r"\infty", "≥": r"\ge", "≤": r"\le", "×": r"\times", "±": r"\pm",
-    "α": r"\alpha", "β": r"\beta", "·": r"\cdot", "≈": r"\approx", "|": "|", "<": "<", ">": ">",
+    "α": r"\alpha", "β": r"\beta", "·": r"\cdot", "≈": r"\approx", "−": "-", "|": "|", "<": "<", ">": ">",
 }  # fmt: skip
+_NOT_IN_OT1 = "«»ÐÞðþĄąĐđĘęĮįŊŋŲųǪǫ˛‚„‹›"
+"""pdfLaTeX knows these, but its usual font encoding lacks them. Only XeTeX and LuaTeX define \\Umathcode."""
+_IN_T1 = r"\ifdefined\Umathcode\else\fontencoding{T1}\selectfont\fi"
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {character: f"${command}$" for character, command in _MATH.items()}
+    | {character: f"{{{_IN_T1} {character}}}" for character in _NOT_IN_OT1}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "…": r"\dots{}"}
     | {"–": "--", "[": "{[}", "]": "{]}", "*": "{*}", "²": r"$^2$", "`": r"\textasciigrave{}", "-": "-{}"}
 )
+_LAST_LATIN = "ț"
 _LINE_CHARACTERS = 78  # about what fits across a page
+_PAGE_LINES = 36  # about what fits down one, under a heading
 
 
 def escaped(text: str) -> str:
     return visible(text).translate(_ESCAPES)
 
 
+def _width(text: str) -> int:
+    """In characters, if all that are not Latin are spelled out."""
+    return sum(1 if c <= _LAST_LATIN or ord(c) in _ESCAPES else len("[U+0000]") for c in visible(text))
+
+
 def _columns(table: Table, rows: list[list[str]]) -> str:
     """Long columns of words wrap, and share the width that the others leave."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     wrapping = [sum(widths) + 2 * len(widths) > _LINE_CHARACTERS and width > 22 for width in widths]
     fixed = sum(width for width, wraps in zip(widths, wrapping, strict=True) if not wraps) + 2 * len(widths)
     spare, long = max(0.3, 0.95 - fixed / _LINE_CHARACTERS), sum(widths) + 2 * len(widths) - fixed
@@ -31,16 +44,32 @@ def _columns(table: Table, rows: list[list[str]]) -> str:
     )
 
 
+def _pages(rows: list[list[str]]) -> Iterator[list[list[str]]]:
+    """A tabular does not break, and what runs off the page is lost."""
+    page, lines = list[list[str]](), 0
+    for row in rows:
+        height = 1 + sum(map(_width, row)) // (_LINE_CHARACTERS // 2)
+        if page and lines + height > _PAGE_LINES:
+            yield page
+            page, lines = [], 0
+        page.append(row)
+        lines += height
+    yield page
+
+
 def _table(table: Table, shrink: bool) -> str:
-    rows = ([table.headings] if table.headings else []) + table.rows
-    lines = [" & ".join(map(escaped, row)) + r" \\" for row in rows]
-    if table.headings:
-        lines.insert(1, r"\hline")
-    tabular = "\n".join(
-        [rf"\begin{{tabular}}{{{_columns(table, rows)}}}", r"\hline", *lines, r"\hline", r"\end{tabular}"]
-    )
-    fitted = rf"\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{{tabular}}}"
-    return rf"\noindent{fitted if shrink else tabular}\medskip"
+    def line(row: list[str]) -> str:
+        return " & ".join(map(escaped, row)) + r" \\"
+
+    head = [line(table.headings), r"\hline"] if table.headings else []
+    columns = _columns(table, [table.headings, *table.rows] if table.headings else table.rows)
+    parts = []
+    for rows in _pages(table.rows):
+        lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", *head, *map(line, rows), r"\hline", r"\end{tabular}"]
+        tabular = "\n".join(lines)
+        fitted = rf"\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{{tabular}}}"
+        parts.append(rf"\noindent{fitted if shrink else tabular}\medskip")
+    return "\n\n".join(parts)
 
 
 def _board(caption: str, board: list[list[str]]) -> str:
@@ -68,6 +97,21 @@ def _block(block: Block, shrink: bool) -> str:
     )
 
 
-def to_latex(document: Document, shrink: bool = False) -> str:
+def _with_stand_ins(latex: str) -> str:
+    """pdfLaTeX stops at a character that no loaded font has. Where it lacks one, it is given its code point to print.
+
+    `u8:` and the character is the name under which it looks. XeLaTeX and LuaLaTeX never do.
+    """
+    stand_ins = [
+        rf"\expandafter\providecommand\csname u8:\detokenize{{{character}}}\endcsname"
+        rf"{{[U+{ord(character):04X}]\allowbreak}}%"
+        for character in sorted(set(latex))
+        if not character.isascii()
+    ]
+    return "\n".join([*stand_ins, latex])
+
+
+def to_latex(document: Document, shrink: bool = False, title: str | None = None) -> str:
     """`shrink` scales wide tables down to the page, and needs graphicx, as charts do."""
-    return "\n\n".join(_block(block, shrink) for block in document)
+    section = [] if title is None else [rf"\section*{{{escaped(title)}}}"]
+    return _with_stand_ins("\n\n".join([*section, *(_block(block, shrink) for block in document)]))

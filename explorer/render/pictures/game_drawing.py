@@ -44,13 +44,11 @@ def _name_levels(graph: Any, run: RunRecord, tree: SearchTree) -> None:
             graph.add_edge(f"level{depth - 1}", f"level{depth}", style="invis")
 
 
-def _move_label(run: RunRecord, branch: Branch, parent: Branch) -> str:
-    """A tree's moves are shown only where they have names. A mean over equal chances has no probabilities."""
+def _move_label(run: RunRecord, branch: Branch) -> str:
+    """A tree's moves are shown only where they have names."""
     move = branch.action or ""
     move = move if domain_of(run.kind).names_moves or not move.isdecimal() else ""
-    if parent.player != "chance" or branch.cost == 1:
-        return move
-    return f"{move} p={number(branch.cost, 3)}".strip()
+    return move if branch.probability is None else f"{move} p={number(branch.probability, 3)}".strip()
 
 
 def game_graph(run: RunRecord, tree: SearchTree) -> Any:
@@ -60,7 +58,6 @@ def game_graph(run: RunRecord, tree: SearchTree) -> Any:
     key = f"#n: order of events. Square: {ours}. Round: {theirs}. Thick: the {best}."
     key += " Oval: chance." * any(branch.player == "chance" and not branch.is_goal for branch in tree.branches)
     key += " Dashed: never read." * domain.written_out
-    by_key = {branch.key: branch for branch in tree.branches}
     graph = new_graph(f"{run.method} on {shorten(run.problem, 60)}", outcome(run), key, fold_note(tree))
     _name_levels(graph, run, tree)
     for branch in tree.branches:
@@ -71,6 +68,6 @@ def game_graph(run: RunRecord, tree: SearchTree) -> Any:
         look |= {"shape": "ellipse"} if branch.player == "chance" and not branch.is_goal else {}
         graph.add_node(f"n{branch.key}", label=_label(run, branch), style=",".join(style) or "solid", **look)
         if branch.parent is not None:
-            add_edge(graph, branch, _move_label(run, branch, by_key[branch.parent]), unread)
+            add_edge(graph, branch, _move_label(run, branch), unread)
     add_folds(graph, tree)
     return graph

@@ -13,10 +13,12 @@ from explorer.problems.grids.grid import Grid
 from explorer.problems.instance import HeuristicTable, Instance
 from explorer.problems.tiles.puzzle import Tiles
 from explorer.search.algorithms import ALGORITHMS, Algorithm, find_algorithm
-from explorer.search.options import DEFAULT_BUDGETS, FOR_EVERY_RUN, OPTIONS
+from explorer.search.conventions import RULES
+from explorer.search.options import BUDGETS, DEFAULT_BUDGETS, FOR_EVERY_RUN, OPTIONS
 from explorer.search.plan import Plan, make_plan
 from explorer.store.file.database import Store
 from explorer.store.records import RunRecord
+from explorer.trace import AS_ASKED
 from explorer.web.form.offers import offered_algorithms
 from explorer.web.requests import query_settings, why_not_again
 
@@ -35,13 +37,18 @@ class Reopened:
     """A sentence on each part that the form cannot give back."""
 
 
-def _chosen_options(run: RunRecord) -> dict[str, Any]:
-    """Those that differ from the usual. The others would override a convention, or another algorithm's usual ones."""
+def _chosen_options(run: RunRecord, instance: Instance) -> dict[str, Any]:
+    """What the user asked for. Defaults, and a convention's rules, are different for another algorithm."""
     usual = {name: option.default for name, option in OPTIONS.items() if not option.opens_files}
     usual |= ALGORITHMS[run.algorithm].variations if run.algorithm in ALGORITHMS else {}
     usual["max_generated"] = DEFAULT_BUDGETS.get(run.record)
     usual["ordering"] = getattr(domain_of(run.kind), "default_ordering", None)
-    return {name: value for name, value in run.options.items() if name in usual and value != usual[name]}
+    chosen = {name: value for name, value in run.options.items() if name in usual and value != usual[name]}
+    if chosen.get("depth") == instance.default_depth and run.has_trace and not chosen.keys() & BUDGETS:
+        chosen.pop("depth", None)
+    if as_asked := run.options.get(AS_ASKED):
+        return {name: value for name, value in chosen.items() if name not in RULES} | dict(as_asked)
+    return chosen
 
 
 def _editable(store: Store, run: RunRecord, instance: Instance) -> dict[str, Any] | None:
@@ -59,8 +66,8 @@ def _editable(store: Store, run: RunRecord, instance: Instance) -> dict[str, Any
 
 def reopened(store: Store, run: RunRecord) -> Reopened:
     settings = {name: run.recipe[name] for name in query_settings(run.kind) if run.recipe.get(name) is not None}
-    draft = Reopened(problems={"stored": settings}, method=_chosen_options(run) | {"label": run.label or ""})
     instance = stored_instance(store, run)
+    draft = Reopened(problems={"stored": settings}, method=_chosen_options(run, instance) | {"label": run.label or ""})
     if (whole := _editable(store, run, instance)) is not None:
         draft.problems[run.kind] = settings | whole
         if TYPED_NAMES.get(run.kind, run.problem) == run.problem:
@@ -82,7 +89,7 @@ def reopened(store: Store, run: RunRecord) -> Reopened:
 def _has_usual_heuristic(run: RunRecord, instance: Instance) -> bool:
     """Then the next run names none, so that it follows a change of algorithm, goal or moves."""
     try:
-        return run.heuristic == make_plan(instance, run.algorithm, None, _chosen_options(run)).heuristic.name
+        return run.heuristic == make_plan(instance, run.algorithm, None, _chosen_options(run, instance)).heuristic.name
     except InputError:  # its algorithm needs Python code
         return False
 
@@ -95,15 +102,16 @@ def other_algorithms(run: RunRecord) -> list[Algorithm]:
 
 
 def plan_with(store: Store, run: RunRecord, name: str) -> Plan:
-    """It keeps the options that the algorithm takes. A table of h stays even if unused, for the run after this."""
+    """It keeps the chosen options that the algorithm takes. A table of h stays even if unused, for the next run."""
     algorithm = find_algorithm(name)
-    options = {
-        key: value for key, value in _chosen_options(run).items() if algorithm.takes(key) or key in FOR_EVERY_RUN
-    }
     if reason := why_not_again(run):
         raise InputError(reason)
     if run.heuristic_source:
         raise InputError(f"run {run.id} has Python code for its heuristic, which a store never holds")
     instance = stored_instance(store, run)
+    chosen = _chosen_options(run, instance)
+    options = {key: value for key, value in chosen.items() if algorithm.takes(key) or key in FOR_EVERY_RUN}
+    if not run.is_game and "depth" not in algorithm.needs:  # the bound of dls would make ids give up there
+        options.pop("depth", None)
     keeps_heuristic = run.heuristic_input or (algorithm.informed and not _has_usual_heuristic(run, instance))
     return make_plan(instance, name, stored_heuristic(store, run, instance) if keeps_heuristic else None, options)

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from explorer.errors import InputError
+from explorer.formats.stored import known_instance
 from explorer.formats.text.output import drafted
+from explorer.store.file.database import Store
 from explorer.store.records import RunRecord
 
 _COST = "; cost = "
@@ -15,10 +17,16 @@ def _is_plan(path: Path) -> bool:
     return path.read_bytes().rstrip().rpartition(b"\n")[2].startswith(_COST.encode())
 
 
-def write_plan(run: RunRecord, actions: Sequence[str], path: str | os.PathLike[str]) -> None:
+def _has_unit_costs(store: Store, run: RunRecord) -> bool:
+    """Every action of the problem costs 1. The plan's sum alone cannot show that."""
+    instance = known_instance(store, run)
+    return bool(instance and instance.uniform_cost and run.length and run.cost == run.length)
+
+
+def write_plan(store: Store, run: RunRecord, actions: Sequence[str], path: str | os.PathLike[str]) -> None:
     if run.cost is None:
         raise InputError(f"run {run.id} found no path to a goal, so it has no plan")
     lines = [action if action.startswith("(") else f"({action})" for action in actions]
-    lines.append(f"{_COST}{run.cost:.15g} ({'unit' if run.cost == len(actions) else 'general'} cost)")
+    lines.append(f"{_COST}{run.cost:.15g} ({'unit' if _has_unit_costs(store, run) else 'general'} cost)")
     with drafted(path, _is_plan) as draft:
         draft.write_text("\n".join(lines) + "\n", "utf-8")

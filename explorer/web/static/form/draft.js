@@ -47,7 +47,7 @@ export class Draft {
     const kinds = { example: this.example.kind, stored: registry.origin?.kind, upload: kindRead ?? this.format?.kind };
     this.kind = source in kinds ? kinds[source] : source;
     this.domain = registry.domains[this.kind];
-    this.method = this.#possible({ ...own, ...method });
+    this.method = this.#possible(own, method);
   }
 
   /** Only its content can tell what some files hold. Until then, anything that a file may hold is possible. */
@@ -70,11 +70,20 @@ export class Draft {
   }
 
   /** A choice that this problem cannot have gives way to the usual, and comes back with a problem that can. */
-  #possible(method) {
+  #possible(own, chosen) {
+    const method = { ...own, ...chosen };
     const names = this.algorithms.map(({ name }) => name);
     const usual = this.domain ? [this.source === "example" && this.example.body.algorithm, ...USUAL_ALGORITHMS] : [];
     const algorithm = [method.algorithm, ...usual].find((name) => names.includes(name)) ?? "";
-    return { ...method, algorithm, heuristic: this.heuristics.includes(method.heuristic) ? method.heuristic : "" };
+    const heuristic = this.heuristics.includes(method.heuristic) ? method.heuristic : "";
+    const depth = this.#shareDepth(chosen.depthFor || algorithm, algorithm) ? method.depth : own.depth;
+    return { ...method, algorithm, heuristic, depth };
+  }
+
+  /** A depth means the same to all game searches, but something else to each search for a path. */
+  #shareDepth(first, second) {
+    const isForGames = (wanted) => this.registry.algorithms.some(({ name, game }) => name === wanted && game);
+    return first === second || (isForGames(first) && isForGames(second));
   }
 
   get options() {

@@ -19,7 +19,8 @@ function firstDraft() {
   if (!origin) return FIRST_DRAFT;
   const algorithm = new URLSearchParams(location.search).get("algorithm") ?? origin.method.algorithm;
   const problems = { ...FIRST_DRAFT.problems, ...origin.problems };
-  return { ...FIRST_DRAFT, source: origin.source, problems, method: { ...origin.method, algorithm } };
+  const method = { ...origin.method, algorithm, depthFor: origin.method.algorithm };
+  return { ...FIRST_DRAFT, source: origin.source, problems, method };
 }
 
 const state = new PageState({ draft: firstDraft(), key });
@@ -56,6 +57,7 @@ function answer(name, value) {
 form.oninput = ({ target: field }) => {
   if (field.type === "file") return;
   const change = { [field.name]: fieldValue(field) };
+  if (field.name === "depth") change.depthFor = draft().method.algorithm;
   if (field.name in FIRST_DRAFT) state.set(change);
   else if (field.closest("#method")) state.set({ method: { ...state.values.method, ...change } });
   else if (field.name !== "example") changeProblem(change);

@@ -49,9 +49,9 @@ export class Boxes {
   }
 
   #edgeLabel(box) {
-    if (box.above?.player === "chance") return number(box.cost);
     const saysMore = this.#isBareLeaf(box) || (this.scene.names_moves && box.action !== box.state);
-    return saysMore ? shortened(box.action ?? "", box.change ? LONGEST : 14) : "";
+    const move = saysMore ? shortened(box.action ?? "", box.change ? LONGEST : 14) : "";
+    return typeof box.probability === "number" ? `${move} p=${number(box.probability)}`.trim() : move;
   }
 
   /** Gives each box its texts, its `width` and its `slot`, which has room for the label above it. Returns the height. */

@@ -35,7 +35,8 @@ export class TreePicture {
 
   constructor(scene, source) {
     Object.assign(this, { scene, source, painter: new Boxes(scene) });
-    const roles = scene.wins_only ? "Square: OR. Round: AND." : "Square: MAX. Round: MIN.";
+    const replies = scene.averages ? "Hexagon: chance." : "Round: MIN.";
+    const roles = scene.wins_only ? "Square: OR. Round: AND." : `Square: MAX. ${replies}`;
     const key = scene.game
       ? `${roles} ${scene.written_out ? "Dashed: not read." : ""}`
       : "#n: expanded at step n. Amber: Open. Dashed: duplicate or pruned.";
