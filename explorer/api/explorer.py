@@ -172,7 +172,8 @@ class Explorer:
     def sql(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]:
         """The rows of one read-only statement. Keywords fill its `:name` parameters.
 
-        If it reads a trace table while the store has packed runs, a `PackedRunsWarning` names them.
+        `run` may be "last". If it asks about packed or `summary` runs, which have no rows, a `HiddenRunsWarning`
+        names them.
         """
         with self.select(query, **parameters) as (columns, rows):
             return [dict(zip(columns, row, strict=True)) for row in rows]
