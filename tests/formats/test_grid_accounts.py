@@ -140,7 +140,7 @@ def test_what_does_not_fit_is_an_error(name, text, settings, message):
         ("m.csv", "1,5,1 / 1,1,1 / Source: a survey,,", ACROSS, 4, ['line 3 "Source: a survey"']),
         ("m.csv", ",V1,V2,V3 / 1,1,5,1 / 2,1,1,1", ACROSS, 4, ["the column that numbers", "line 1 "]),
         ("m.csv", "1,5,1 / ,, / 1,1,1", ACROSS, 4, ["the empty line 2"]),
-        ("m.csv", "Maze / X;X;X;X / X;S;G;X / X;X;X;X", FOUR, 1, ['line 1 "Maze"']),
+        ("m.csv", "Maze / #;#;#;# / #;S;G;# / #;#;#;#", FOUR, 1, ['line 1 "Maze"']),
         ("m.xlsx", " / ,#,#,#,# / ,S,,#,G / ,#,,, / ,#,#,#,#", FOUR, 5, ["the empty cells around"]),
         ("m.map", "type octile / By Hand / height 1 / width 3 / map / ...", ACROSS, 2, ['line 2 "By Hand"']),
     ],
