@@ -71,7 +71,7 @@ class _Watchdog:
 
 def _patience(plan: Plan) -> float | None:
     """Only a user's code can hang."""
-    if plan.compilable and not (plan.instance.holds_objects or plan.priority or plan.heuristic.code):
+    if plan.compilable and not (plan.instance.holds_objects or plan.priority):
         return None
     budget = plan.options.max_seconds
     return HANG_SECONDS if budget is None else budget + _GRACE_SECONDS
