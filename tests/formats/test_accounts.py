@@ -112,7 +112,7 @@ def test_the_summary_says_what_a_zero_in_a_matrix_was_taken_for(ex, save):
 def test_counts_may_come_first(ex, save, name, separator, counts):
     text = f"{counts} / 0 1 0.5 / 1 2 0.25".replace(" / ", "\n").replace(" ", separator)
     run = ex.run(save(name, text), start=0, goal=2)
-    assert run.cost == 0.75 and "of nodes or edges" in str(run)
+    assert run.cost == 0.75 and "it begins with" in str(run)
 
 
 @pytest.mark.parametrize(
@@ -126,6 +126,7 @@ def test_counts_may_come_first(ex, save, name, separator, counts):
         ("g.csv", "Roads / from,to,km,lanes, / P,Q,2,1, / Q,R,3,4,", 'line 1 "Roads"; the column "lanes"'),
         ("g.csv", ",P,Q,R / P,0,2, / Q,,0,3 / R / Source: the atlas", 'line 5 "Source: the atlas"'),
         ("g.csv", ",P,Q,R,Total / P,0,2,,2 / Q,,0,3,3 / R,,,0,0 / Total,0,2,3,5", 'the column "Total"; line 5'),
+        ("g.csv", "Roads, 2026 / ,P,Q,R / P,0,2, / Q,,0,3 / R,,,0", 'line 1 "Roads,2026"'),
         ("g.txt", "Roads / P: Q,2 / Q: R,3 / Source: the atlas", 'line 1 "Roads"; line 4 "Source'),
         ("g.json", '{"edges": [["P", "Q", 2], ["Q", "R", 3]], "closed": [["P", "Q"]]}', 'the key "closed"'),
         ("g.dot", "digraph{P[estimate=4,shape=box]; P->Q[cost=2]; Q->R[cost=3]}", 'the node attribute "estimate"'),
@@ -135,6 +136,18 @@ def test_counts_may_come_first(ex, save, name, separator, counts):
 def test_what_is_no_edge_is_named(save, name, text, named):
     problem = load(save(name, text), start="P")
     assert arcs_of(problem) == ARCS and left_out(problem).startswith(named)
+
+
+def test_a_last_edge_is_no_note_for_lacking_an_unused_cell(save):
+    assert arcs_of(load(save("g.csv", "from,to,km,lanes / P,Q,2,1 / X,Y,4,"), start="P"))[-1] == ("X", "Y", 4)
+
+
+def test_the_option_for_costs_leaves_the_edges_as_they_are(save):
+    assert arcs_of(load(save("g.csv", ROADS + " / P,R,-1"), start="P", no_edge=-1, weight=1)) == [
+        (a, b, 1) for a, b, _ in ARCS
+    ]
+    turned = load(save("g.csv", "source,target,cost,reverse_cost / P,Q,2,7"), start="P", weight="reverse_cost")
+    assert arcs_of(turned) == [("P", "Q", 7)]
 
 
 def test_the_names_of_what_is_left_out_stay_short(save):
@@ -164,7 +177,7 @@ AISPACE = "<GRAPH><NODE><NAME>P</NAME><INDEX>0</INDEX></NODE></GRAPH>"
         ("g.xml", f"<SEARCH>{AISPACE * 2}</SEARCH>", {}, "expected one <graph>, but found 2"),
         ("g.csv", ROADS, {"no_edge": -1}, '--no-edge "-1" matches none'),
         ("g.csv", MATRIX, {"no_edge": [-1, 99]}, '--no-edge "99" matches none'),
-        ("g.csv", "from,to / P,Q", {"no_edge": 0}, "--no-edge does not apply"),
+        ("g.csv", "from,to / P,Q", {"no_edge": 0}, "--no-edge matches nothing"),
         ("g.csv", ROADS, {"names": "headings"}, "--names does not apply"),
         ("g.csv", ROADS, {"layout": "edges", "wall": 1}, "--wall does not apply"),
         ("g.csv", MATRIX, {"direction": "way"}, "--direction does not apply"),
@@ -205,6 +218,8 @@ NOTES = "Estimates / By Ann, in km / Year: 2026 / They are straight lines / See 
         ("h.txt", "P 4 / Q 3 / R 0 / Source: the atlas"),
         ("h.csv", "node;h / P;4 / Q;3 / R;0 / Source: the atlas"),
         ("h.csv", "Straight lines, in km / " * 6 + "node;h / P;4 / Q;3 / R;0"),
+        ("h.txt", "P: 4 Q: 3 R: 0 / Total: 7"),
+        ("h.csv", "Year: 2026 / Page: 4 / Issue: 3 / Part: 1 / node,h / P,4 / Q,3 / R,0"),
         ("h.json", '{"P": 4, "Q": 3, "R": 0}'),
         ("h.csv", f"{NOTES} / node,h / P,4 / Q,3 / R,0"),
         ("h.csv", f"{NOTES} / P,4 / Q,3 / R,0"),

@@ -23,7 +23,7 @@ _READINGS = {
 }
 _ONLY_FOR_GRIDS = ("wall", "floor", "moves", "corners", "order")
 _EDGE_COLUMNS = 3
-_COUNTS_THEN_EDGE = re.compile(r"\s*(\d+\s*\n\s*){1,2}\d+ +\d")
+_COUNTS_THEN_EDGE = re.compile(r"\s*+(\d++ *+\n\s*+){1,2}\d++ ++\d")
 
 
 def _ask(source: Source, doubt: str, *layouts: str) -> Exception:

@@ -14,7 +14,7 @@ from explorer.formats.text.sheet import HEAD, Indices, Row, Sheet, is_comment
 from explorer.formats.text.source import Source
 from explorer.option import flag
 
-_LABEL = re.compile(r"(grand |sub-?)?totals?:?$|[^\W\d][\w ]{0,30}:( |$)", re.IGNORECASE)
+_LABEL = re.compile(r"(grand |sub-?)?totals?:?$|(total|source|note)s?:( |$)", re.IGNORECASE)
 """How a line such as `Total` or `Source: the atlas` begins."""
 _SUBHEADINGS = ("", "name", "id", "node", "city", "town", "text")
 _MARKS = ("#", "%", "//")
@@ -173,10 +173,10 @@ class Table:
 
     def _is_note(self, cells: list[str], usual: list[str], others: Indices) -> bool:
         """It is a total, a source or the like: it has a label or lacks what a row needs, and no row bears on it."""
-        needed = [*map(self.index, self._keys), *(at for at, cell in enumerate(usual) if is_number(cell))]
-        needed = [at for at in needed if at in self._columns.values() or at == needed[-1]]
-        is_prose = any(cells[len(self.headings) :]) and not any(map(is_number, cells))
-        is_unfit = bool(self._keys) and (is_prose or not all(cells[at] for at in needed if at < len(cells)))
+        lacks_a_key = not all(cells[self.index(role)] for role in self._keys)
+        has_other_shape = [*map(bool, cells)] != [*map(bool, usual)]
+        lacks_numbers = any(map(is_number, usual)) and not any(map(is_number, cells)) and has_other_shape
+        is_unfit = lacks_a_key or (lacks_numbers and bool(self._keys))
         return (is_labelled(cells) or is_unfit) and not self._shares_a_key(cells, others)
 
     def _is_header_too(self, cells: list[str], roles: Roles) -> bool:

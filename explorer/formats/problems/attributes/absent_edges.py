@@ -47,7 +47,7 @@ def reverse_pair(source: Source, fields: Collection[str], weight: str | None) ->
     """The fields with an edge's cost each way, as `cost` and `reverse_cost`, unless `--direction` names another."""
     by_heading = {folded(name): name for name in fields}
     for forward in filter(None, (weight, by_heading.get("cost"))):
-        if backward := by_heading.get(f"reverse{folded(forward)}"):
+        if (backward := by_heading.get(f"reverse{folded(forward)}")) and backward != weight:
             return (forward, backward) if folded(source.direction or backward) == folded(backward) else None
     return None
 

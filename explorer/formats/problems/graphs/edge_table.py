@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, count, dropwhile, pairwise, takewhile
 
 import numpy as np
@@ -110,7 +111,7 @@ def _require_counts_fit(table: Table, counts: list[Row], nodes: int) -> None:
         fault = f"this is no edge, and does not count the {nodes:,} nodes and {edges:,} edges that follow"
         raise table.source.error(fault, counts[0].line)
     table.sheet.use(counts)
-    table.source.account.read_as.append(f"it begins with {'counts' if said[1:] else 'a count'} of nodes or edges")
+    table.source.account.read_as.append(f"it begins with {'the counts of nodes and edges' if said[1:] else 'a count'}")
 
 
 def _row_of_nodes(table: Table, names: list[str], ends: NDArray[np.int32]) -> int | None:
@@ -174,10 +175,12 @@ def read_edges(sheet: Sheet) -> Network:
         source.name, names, ends[0], ends[1], np.ones(len(table.rows)), cost_name=weight or UNIT, aliases=merged
     )
     pair = reverse_pair(source, fields, weight)
-    if weight is None and pair is None:
-        refuse_settings(source, "no column of costs", "no_edge")
     if weight is not None and weight not in (pair or ()):
         _price(table, network, _costs(table, fields, [weight])[0])
+    elif source.no_edge and pair is None:  # --weight 1 ignores the costs, but not the marks among them
+        if (marked := choose_weight(replace(source, weight=None), fields)) is None:
+            raise source.error("it has no column of costs, so --no-edge matches nothing")
+        network.costs[np.isnan(_costs(table, fields, [marked])[0])] = np.nan
     if pair:
         lay_both_ways(source, network, pair, _costs(table, fields, pair), source.undirected)
     else:

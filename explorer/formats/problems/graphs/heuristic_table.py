@@ -22,7 +22,7 @@ _NODE = ("node", "state", "name", "city", "id", "vertex")
 _PLACES = ("town", "station", "place", "location", "airport", "stop", "point")
 _ESTIMATE = ("h", "heuristic", "h(n)", "estimate", "value")
 _ENTRY = re.compile(r"([^:=→>]*[^:=→>-])(?::|=|→|->)\s*([+-]?[.,]?\d[\d.,]*(?:[eE][+-]?\d+)?|inf|∞)")
-_ROW = re.compile(r"[,;\t|] ?[\d.]+$|^\S+\s+[\d.]+$")
+_LAST_CELL = re.compile(r"[,;\t|] ?[\d.]+$")
 _LEFT_OUT = ("", "-", "–", "—")
 
 
@@ -83,18 +83,19 @@ def _read_sheet(sheet: Sheet) -> HeuristicTable:
 def _entries(line: str) -> list[tuple[str, str]]:
     """Each node and its h in `P: 4`, `h(P) = 4` or `P: 4, Q: 3`. There are none unless the line is all such."""
     line = line.partition(" # ")[0].strip().strip("{},;")
-    parts = [line] if len(re.findall("[:=→>]", line)) == 1 else re.split(r";|,(?!\d)", line)
+    parts = [line] if len(re.findall("[:=→>]", line)) == 1 else re.split(r";|,(?!\d)|(?<=\d) (?=\w+ ?[:=])", line)
     matches = [match for part in parts if (match := _ENTRY.fullmatch(part.strip()))]
-    if len(matches) < len(parts) or COMMENT.match(line):
+    if len(matches) < len(parts) or COMMENT.match(line) or line.startswith("Total:"):
         return []
     return [(re.sub(r"^h\((.*)\)$", r"\1", match[1].strip()).strip("\"'"), match[2]) for match in matches]
 
 
 def _is_listed(source: Source) -> bool:
-    """More of its lines are entries than are rows of a table."""
+    """Notes such as `Year: 2026` above a table, or names such as `a:1` in it, do not make it a list."""
     lines = first_lines(source.text())
+    ends_in_cell = sum(bool(_LAST_CELL.search(line)) and ": " not in line for line in lines)
     listed = sum(bool(_entries(line)) for line in lines)
-    return listed > sum(bool(_ROW.search(line)) and not _entries(line) for line in lines)
+    return ends_in_cell < 2 and listed > sum(line[-1].isdigit() and not re.search("[:=→>]", line) for line in lines)
 
 
 def _read_list(source: Source) -> HeuristicTable:

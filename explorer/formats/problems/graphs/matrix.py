@@ -101,6 +101,15 @@ def _has_names(source: Source, rows: list[Row]) -> bool:
     return True
 
 
+def _notes_above(rows: list[Row]) -> int:
+    """How many rows stand above one with an empty corner, whose cells are just the names of the rows below."""
+    for at, (_, cells) in enumerate(rows[:HEAD]):
+        names = sorted(filter(None, cells))
+        if len(names) > 1 and not cells[0] and names == sorted("".join(row.cells[:1]) for row in rows[at + 1 :]):
+            return 0 if any(map(is_entry, names)) else at
+    return 0
+
+
 def _without_notes(rows: list[Row]) -> tuple[list[Row], str | None]:
     """Less the lines of text at the end that name no column, and a row of totals if there is such a column too."""
     top, end = rows[0].cells, len(rows)
@@ -121,7 +130,7 @@ def find_matrix(sheet: Sheet) -> Matrix | None:
     source, height = sheet.source, np.count_nonzero(sheet.filled > 1)
     if height > 3 * sheet.widths.max() + HEAD or not (rows := body(sheet.rows(), is_number)):
         return None
-    sheet_rows, totals = _without_notes(rows)
+    sheet_rows, totals = _without_notes(rows[_notes_above(rows) :])
     rows = list(sheet_rows)
     if totals:
         last = len(rows[0].cells) - 1
