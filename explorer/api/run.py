@@ -217,16 +217,16 @@ class Run(Finding, RunRecord):
         """
         from explorer.analysis.heuristics.audit import audit
         from explorer.api.examining import check_chart_name, save_chart, subject
-        from explorer.render.findings.audits import describe_audit
+        from explorer.render.findings.audits import describe_audit, remedy_for
 
         check_chart_name(plot)
         graph, h, name, choice = subject(self, heuristic, complete, problem, budgets)
-        found = audit(graph, h, name, limit, states, choice)
+        found, remedy = audit(graph, h, name, limit, states, choice), remedy_for(graph.run)
         if plot is not None:
             from explorer.render.pictures.charts import audit_chart
 
             save_chart(audit_chart(found), plot)
-        return shown(found, lambda: describe_audit(found, full_paths, self.kind))
+        return shown(found, lambda: describe_audit(found, full_paths, self.kind, remedy))
 
     def weak_spots(
         self,
@@ -241,6 +241,7 @@ class Run(Finding, RunRecord):
         """The regions where h misleads the search most, and what a perfect h would save. The options are `audit`'s."""
         from explorer.analysis.heuristics.weak_spots import weak_spots
         from explorer.api.examining import check_chart_name, save_chart, subject
+        from explorer.render.findings.audits import remedy_for
         from explorer.render.findings.structures import describe_weak_spots
 
         check_chart_name(plot)
@@ -250,17 +251,19 @@ class Run(Finding, RunRecord):
             from explorer.render.pictures.weak_spot_drawing import weak_spot_chart
 
             save_chart(weak_spot_chart(found, graph), plot)
-        return shown(found, lambda: describe_weak_spots(found, full_paths))
+        remedy = remedy_for(graph.run)
+        return shown(found, lambda: describe_weak_spots(found, full_paths, remedy=remedy))
 
     def structure(self, complete: bool = False, problem: Any = None, **budgets: Any) -> "Structure":
         """Components, traps, optimal solutions, bottlenecks and transpositions. `complete` is as for `audit`."""
         from explorer.analysis.graph.structure import structure
         from explorer.api.examining import is_whole, whole_space
+        from explorer.render.findings.audits import remedy_for
         from explorer.render.findings.structures import describe_structure
 
         run = whole_space(self, problem, "zero", budgets)[0] if complete and not is_whole(self) else self
         found = structure(run.state_graph)
-        return shown(found, lambda: describe_structure(found))
+        return shown(found, lambda: describe_structure(found, remedy_for(run)))
 
     def costs_frame(
         self, heuristic: Any = None, complete: bool = False, problem: Any = None, **budgets: Any

@@ -74,7 +74,7 @@ def audit(request: Request, here: Here, run: str, heuristic: str = "", full_path
     with here.heavy:
         audited = found.audit(built_in_heuristic(heuristic))
         chart = [Chart("audit", "h against h*", lambda: audit_chart(audited))] if audited.quality.scatter else []
-        views = {"scope": scope_of(audited, advise=False), "chart": chart, "quality": describe_quality(audited)}
+        views = {"scope": scope_of(audited), "chart": chart, "quality": describe_quality(audited)}
         return _about_space(
             request, here, found, "audit", heuristic, audited.complete, audit=audited, full_paths=full_paths, **views
         )
@@ -111,5 +111,5 @@ def structure(request: Request, here: Here, run: str) -> Response:
         return _watch(request, found)
     with here.heavy:
         shape = found.structure()
-        text = describe_structure(shape, advise=False)
+        text = describe_structure(shape)
         return _about_space(request, here, found, "structure", None, shape.complete, text=text)

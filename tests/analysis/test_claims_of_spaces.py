@@ -252,3 +252,10 @@ def test_a_safe_factor_is_never_rounded_up_to_an_unsafe_one(ex):
 def test_a_free_cycle_behind_the_goal_adds_no_optimal_solution(ex):
     found = ex.run(arcs("S G 1, G X 0, X Y 0, Y X 0, X G 0"), "enumerate").structure()
     assert (found.optimal_paths, found.optimal_paths_exact) == (1, True)
+
+
+def test_to_record_the_rest_is_not_advised_where_that_has_just_run_out_of_budget(ex):
+    run = ex.run("romania")
+    for question in (run.audit, run.weak_spots, run.structure):
+        assert "`--complete` records the rest" in str(question())
+        assert "recording the rest stopped at a budget" in str(question(complete=True, max_generated=9))

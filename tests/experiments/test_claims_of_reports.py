@@ -152,6 +152,7 @@ def test_a_run_that_has_not_ended_has_not_failed(ex):
         assert findings(study)[0] == "2 configurations ran on 1 instance. 1 run has not ended yet."
         assert (study.pairs, study.summaries[1].medians["generated"]) == ([], None)
         assert "both / either" not in str(study)
+        assert "ucs 1 0 – 1 running" in " ".join(str(study).split())
 
 
 def test_one_unit_over_a_large_optimum_is_an_excess(ex):

@@ -10,6 +10,8 @@ from explorer.analysis.measures import Measure
 from explorer.analysis.phrasing import chained, counted, fixed, number
 from explorer.formats.registry import domain_of
 from explorer.render.document import Document, Table, cut_rows
+from explorer.store.records import RunRecord
+from explorer.trace import Status
 
 _SHORT_PATH = 10  # states
 
@@ -55,12 +57,21 @@ def paths_note(paths: list[list[str]], in_full: bool, most: int = _SHORT_PATH) -
     return ["`--full-paths` prints long paths whole."] if are_cut(paths, in_full, most) else []
 
 
-def advice(text: str, wanted: bool) -> str:
+def advice(text: str, wanted: bool = True) -> str:
     """The end of a sentence, naming an option of the command line. A page has controls of its own instead."""
-    return f"; {text}." if wanted else "."
+    return f"; {text}." if text and wanted else "."
 
 
-def _grounds(audit: Audit, advise: bool) -> str:
+def remedy_for(run: RunRecord) -> str:
+    """How to get the rest of the space, for the command line. Nothing can be recorded in someone else's search."""
+    if run.is_imported:
+        return ""
+    if run.discipline.exhaustive and run.status == Status.LIMIT:
+        return "recording the rest stopped at a budget, such as `--max-generated`"
+    return "`--complete` records the rest"
+
+
+def _grounds(audit: Audit, remedy: str) -> str:
     """Of the verdicts, on a partial graph."""
     told = ""
     if proof := audit.proof:
@@ -70,15 +81,15 @@ def _grounds(audit: Audit, advise: bool) -> str:
         told += " Where a verdict is unknown, a fault may lie in the part that was not recorded"
     else:
         told += " Counts are only bounds"
-    return told + advice("`audit --complete` records the rest", advise)
+    return told + advice(remedy)
 
 
-def scope_of(audit: Audit, advise: bool = True) -> str:
+def scope_of(audit: Audit, remedy: str = "") -> str:
     scope = f"Audit of {audit.heuristic} on {holdings(audit.run, audit.complete, audit.states, audit.edges)}."
     scope += beyond_start(audit.beyond_start)
     if not audit.complete:
         scope += f" True costs are upper bounds, settled exactly for {counted(audit.settled, 'state')}."
-        scope += _grounds(audit, advise)
+        scope += _grounds(audit, remedy)
     elif UNKNOWN in audit.standing:
         scope += " Some sums are too large to compare exactly."
     if audit.without_h:
@@ -197,7 +208,7 @@ def _in_tables(audit: Audit, beyond: list[Overestimate], full_paths: bool) -> Do
     return document
 
 
-def describe_audit(audit: Audit, full_paths: bool = False, kind: str = "trace") -> Document:
+def describe_audit(audit: Audit, full_paths: bool = False, kind: str = "trace", remedy: str = "") -> Document:
     too_high, too_steep = (audit.claims.of(kind) for kind in (OfHeuristic.OVERESTIMATES, OfHeuristic.INCONSISTENCIES))
     evidence = {
         "admissible": f"h is too high at {how_many(too_high, 'state')}",
@@ -209,7 +220,7 @@ def describe_audit(audit: Audit, full_paths: bool = False, kind: str = "trace") 
         for (claim, why), verdict in zip(evidence.items(), audit.standing, strict=True)
     ]
     beyond = audit.unreachable.counterexamples if audit.unreachable else []
-    document: Document = [scope_of(audit), Table([], verdicts)]
+    document: Document = [scope_of(audit, remedy), Table([], verdicts)]
     change = domain_of(kind).change
     document += (
         _in_tables(audit, beyond, full_paths) if change("", "") is None else _by_changes(audit, full_paths, change)

@@ -5,8 +5,9 @@ from math import inf
 
 from explorer.analysis.phrasing import counted, duration, fixed, number
 from explorer.analysis.study.pairs import EVERY_PAIR_UP_TO, Pair
-from explorer.analysis.study.standings import Mean, Standings
+from explorer.analysis.study.standings import Mean, Standings, Summary
 from explorer.render.document import Document, Heading, Table, cut_rows
+from explorer.trace import Status
 
 MOST_ROWS = 40
 _MOST_PAIRS = EVERY_PAIR_UP_TO * (EVERY_PAIR_UP_TO - 1) // 2
@@ -30,10 +31,15 @@ def _mismatches(table: Standings) -> Document:
     return [Table(headings, cut_rows(rows, MOST_ROWS))] if rows else []
 
 
+def _share(summary: Summary) -> str:
+    ended = summary.attempted - summary.unsolved.get(Status.RUNNING, 0)
+    return f"{100 * summary.solved // ended}%" if ended else "–"
+
+
 def describe_coverage(table: Standings) -> Document:
     rows = [
         [
-            *(one.name, f"{one.attempted:,}", f"{one.solved:,}", f"{100 * one.solved // one.attempted}%"),
+            *(one.name, f"{one.attempted:,}", f"{one.solved:,}", _share(one)),
             ", ".join(f"{count:,} {status}" for status, count in one.unsolved.items()) or "–",
         ]
         for one in table.summaries

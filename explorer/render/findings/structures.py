@@ -70,11 +70,11 @@ def _solution_rows(found: Structure) -> list[list[str]]:
     ]
 
 
-def describe_structure(found: Structure, advise: bool = True) -> Document:
+def describe_structure(found: Structure, remedy: str = "") -> Document:
     scope = f"Structure of {holdings(found.run, found.complete, found.states, found.edges)}."
     scope += beyond_start(found.beyond_start)
     if not found.complete:
-        scope += " Some figures are only bounds" + advice("`structure --complete` records the rest", advise)
+        scope += " Some figures are only bounds" + advice(remedy)
     known_again = _share(found.claims.of(OfSpace.TRANSPOSITIONS), found.generated, "generated edge")
     rows = [
         *_component_rows(found),
@@ -120,14 +120,14 @@ def _way_out(spot: Spot, full_paths: bool) -> str:
     return f"{path_text(spot.way_out, full_paths, SHORT_WAY)} (cost {number(spot.way_out_cost)})"
 
 
-def describe_weak_spots(found: WeakSpots, full_paths: bool = False, advise: bool = True) -> Document:
+def describe_weak_spots(found: WeakSpots, full_paths: bool = False, advise: bool = True, remedy: str = "") -> Document:
     scope = f"Weak spots of {found.heuristic}, by the true costs of run {found.run}, which holds "
     if found.complete:
         scope += "the whole reachable space."
     else:
         scope += "part of the space. The regions are those of that part, with the expansions off its best solution. "
         scope += "Where a cost is only an upper bound, h may be better than it looks"
-        scope += advice("`--complete` records the rest", advise)
+        scope += advice(remedy)
     if found.without_h:
         scope += f" No h was recorded for {counted(found.without_h, 'state')}, and no region holds those."
     document: Document = [scope, _savings(found), *found.left_out]
@@ -150,7 +150,7 @@ def describe_weak_spots(found: WeakSpots, full_paths: bool = False, advise: bool
         document.append("No expansion was wasted where h is known to be too low.")
     elif found.regions:
         listed = advice("`--limit` lists more of them", advise and len(rows) < found.regions)
-        document.append(
-            f"In all, {counted(found.regions, 'region')} cost {counted(found.in_regions or 0, 'expansion')}{listed}"
-        )
+        regions, expansions = counted(found.regions, "region"), counted(found.in_regions or 0, "expansion")
+        total = f"{regions} cost {expansions}" if found.optimal else f"that is {expansions} in {regions}"
+        document.append(f"In all, {total}{listed}")
     return document + (paths_note([spot.way_out for spot in found.spots], full_paths, SHORT_WAY) if advise else [])
