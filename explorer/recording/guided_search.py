@@ -1,6 +1,7 @@
 """Runs the real loop with its free choices (ties, the order of successors) made by a preference."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import inf
@@ -46,6 +47,14 @@ class _Chooser:
         self.before_pop: dict[int, Place] = {}
         self.forks: list[int] = []
         """Loop-free paths to one state have different successors. For each pick among such paths, their number."""
+        self._pops = Counter[int]()
+        """By the number of expansions before them."""
+
+    @property
+    def next_place(self) -> int:
+        """In the order of expansion. A beam takes a whole level from here before it expands any of it."""
+        rule, expanded = self._trial.search.plan.discipline, self._trial.search.count.expanded
+        return expanded + (self._pops[expanded] if rule.by_level and not rule.by_arrival else 0)
 
     def add(self, node: int, key: float, tie: float) -> None:
         search = self._trial.search
@@ -66,6 +75,7 @@ class _Chooser:
             node = twins[self._turns[len(self.forks)] if len(self.forks) < len(self._turns) else 0]
             self.forks.append(len(twins))
         del self._places[node]
+        self._pops[self._trial.search.count.expanded] += 1
         return node
 
 
@@ -124,7 +134,7 @@ class Trial:
     def students_way(self, text: str) -> Any:
         """Soonest in what is left of the answer; and then a goal, which a student may leave out."""
         places = self._places.get(self._key(text), [])
-        at = bisect_left(places, self.search.count.expanded)
+        at = bisect_left(places, self.chooser.next_place if self.chooser else self.search.count.expanded)
         return places[at] if at < len(places) else inf, text not in self._goals
 
     def _replace(self, old: Any, new: Any) -> "Trial":

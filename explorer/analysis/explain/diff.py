@@ -315,6 +315,11 @@ class _Comparison:
         for ended, other, edge in ((a, b, x), (b, a, y)):
             if edge is None and ended.stops_at_generation(step):
                 return self._ending(ended, other, step, mid_step=True)
+            if edge is None and ended.discipline.lazy and self.order_index in (None, last := len(ended.expanded)):
+                if ended.cause_of_stop:  # perhaps on its way back up, so in an earlier step's family
+                    return self._ending(ended, other, last, mid_step=True)
+                if ended.path and not ended.run.is_game and self.order_index == last:
+                    return self._choice(last)
         at = max(edge.step for edge in (x, y) if edge and edge.step <= step)
         ours, theirs, parent = a.keys[a.family(at)].tolist(), b.keys[b.family(at)].tolist(), a.state_at(at)
         for side, other, edge, others in ((a, b, x, theirs), (b, a, y, ours)):
@@ -355,6 +360,10 @@ class _Comparison:
         start, other_start = a.reader.states([0])[0], b.reader.states([0])[0]
         if a.keys[0] != b.keys[0]:
             return _Parting(1, "start", start, said.Starts(self.runs, (start, other_start)))
+        if a.discipline.two_sided and b.discipline.two_sided:
+            ours, theirs = (sorted(side.reader.states(side.reader.roots()[1:])) for side in (a, b))
+            if ours != theirs:
+                return _Parting(1, "goal", None, said.BackwardStarts(self.runs, (ours, theirs)))
         if self.h_matters and self.unequal(a.h[0], b.h[0]):
             return _Parting(1, "heuristic", start, said.StartH(self.runs, start, (a.h.item(0), b.h.item(0))))
 

@@ -58,6 +58,15 @@ class Starts(Evidence):
 
 
 @dataclass(frozen=True)
+class BackwardStarts(Evidence):
+    goals: tuple[list[str], list[str]]
+
+    def words(self, show: Show) -> str:
+        first, second = (listed(states, 8) for states in self.goals)
+        return f"{self.each_does(f'searches backward from {first}', f'from {second}', ', and ')}."
+
+
+@dataclass(frozen=True)
 class StartH(Evidence):
     state: str
     h: tuple[float, float]
