@@ -142,7 +142,7 @@ class _Side:
         backward = rule.two_sided and self.reader.pick("expansions", [step], "direction")[0][0] == "backward"
         return said.Expansion(self.state_at(step), self.g.item(index), f, backward)
 
-    def knows_as_goal(self, state: str) -> bool:
+    def may_be_goal(self, state: str) -> bool:
         nodes = [node for node, _ in self.reader.nodes_of([state])]
         return not nodes or bool(self.reader.pick("nodes", nodes[:1], "is_goal")[0][0])
 
@@ -216,12 +216,18 @@ class _Comparison:
         x, y = np.asarray(x), np.asarray(y)
         return all_cheaper(x + self.rounding, y) | all_cheaper(y + self.rounding, x)
 
+    def _may_share_goals(self) -> bool:
+        pairs = (self.a, self.b), (self.b, self.a)
+        return self.same_problem or (
+            not self.foreign and all(other.may_be_goal(one.path[-1]) for one, other in pairs if one.path)
+        )
+
     def _goal_cause(self, ended: _Side, other: _Side, step: int, mid_step: bool) -> str:
         """Why one run takes its goal where the other goes on."""
         goal, rule = ended.path[-1], other.discipline
         if rule.exhaustive:
             return "algorithm"
-        if not (self.foreign or other.knows_as_goal(goal)):
+        if not (self.foreign or other.may_be_goal(goal)):
             return "goal"
         if mid_step or ended.run.options.get("goal_test") == "generation":
             return "early-goal-test"
@@ -262,6 +268,8 @@ class _Comparison:
         cause, better = "algorithm", a if a.f[index] < b.f[index] else b
         if a.run.is_game:
             cause = "bound" if self.other_depth else "algorithm"
+        elif a.discipline.recorded and not self.foreign and not self._may_share_goals():
+            cause = "goal"  # an anytime search goes on after it takes one
         elif self.same_rule and a.discipline.lazy and b.discipline.lazy:
             cause = "bound" if a.repeats == b.repeats else "algorithm"
         elif self.same_rule and self._is_tie(step):
@@ -391,10 +399,7 @@ class _Comparison:
             return None
         if not changed and self.foreign:
             return _Parting(step, "path", None, said.SameSteps(self.runs, (a.path, b.path)))
-        same_goals = self.same_problem or (
-            not self.foreign and all(other.knows_as_goal(one.path[-1]) for one, other in ((a, b), (b, a)) if one.path)
-        )
-        cause = "stopped" if any(stops) else "algorithm" if same_goals else "goal"
+        cause = "stopped" if any(stops) else "algorithm" if self._may_share_goals() else "goal"
         return _Parting(step, cause, None, said.SameSteps(self.runs, None))
 
     def lasting(self, first: _Parting) -> _Parting | None:

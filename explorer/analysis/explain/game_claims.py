@@ -22,7 +22,6 @@ class GameRemark(StrEnum):
     RUNNING = "the run has not ended"
     MERGED = "--symmetry merged that move with a mirror image"
     STOPPED_OR_MERGED = "the run was stopped, or --symmetry merged that move with a mirror image"
-    IN_TABLE = "the table stood in for what lay beyond"
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,15 @@
 
 from typing import Any
 
+import numpy as np
+
 from explorer.analysis.claims import Figure, Known
 from explorer.analysis.explain import game_claims as said
 from explorer.analysis.explain.game_claims import GameRemark
 from explorer.analysis.explain.why import EVENTS_TOLD, Sentence, Why, happenings
 from explorer.analysis.explain.why_claims import NeverGenerated
 from explorer.analysis.replay.games import Event, read_events
-from explorer.analysis.state_lookup import find_state
+from explorer.analysis.state_lookup import find_state, state_key, state_keys
 from explorer.formats.registry import domain_of
 from explorer.store.records import RunRecord, read_path
 from explorer.store.traces.reader import TraceReader
@@ -31,7 +33,7 @@ def _found_at(run: RunRecord, event: Event) -> said.Worth | said.Solvable | said
     return said.Worth(value, is_leaf, event.player == "chance" and event.kind == "exact", bounded)
 
 
-def _stop(reader: TraceReader, node: int) -> GameRemark:
+def _stop(reader: TraceReader, node: int) -> GameRemark | None:
     """Why a node with no cutoff did not make one of its moves."""
     run, kinds = reader.record, [event.event for event in happenings(reader, [node])]
     if "expanded" not in kinds:
@@ -40,16 +42,25 @@ def _stop(reader: TraceReader, node: int) -> GameRemark:
         return GameRemark.RUNNING
     if run.options.get("symmetry"):
         return GameRemark.STOPPED_OR_MERGED if run.status in STOPPED else GameRemark.MERGED
-    return GameRemark.STOPPED if run.status in STOPPED else GameRemark.IN_TABLE
+    return GameRemark.STOPPED if run.status in STOPPED else None
 
 
 def _why_unreached(reader: TraceReader, state: str) -> list[Sentence]:
     run, level = reader.record, [state]
+    keys = None if run.discipline.tree else state_keys(reader)  # a table may hold a position under other moves
+
+    def nodes_of(positions: list[str]) -> list[int]:
+        if keys is None:
+            return [node for node, _ in reader.nodes_of(positions)]
+        return np.flatnonzero(np.isin(keys, [state_key(run.kind, position) for position in positions])).tolist()
+
     while level := sorted({before for position in level for before in domain_of(run.kind).earlier(position)}):
-        if nodes := [node for node, _ in reader.nodes_of(level)]:
+        if nodes := nodes_of(level):
             if cuts := _events(reader, nodes, cutoffs_only=True):
                 return [said.Valued(cut.step, _found_at(run, cut), cut.state) for cut in cuts[:3]]
-            return [said.WentNoFurther(reader.states(nodes[:1])[0], _stop(reader, nodes[0]))]
+            if reason := _stop(reader, nodes[0]):
+                return [said.WentNoFurther(reader.states(nodes[:1])[0], reason)]
+            break
     return [said.Effort(run.cutoffs or 0, run.deepest or 0)]
 
 
