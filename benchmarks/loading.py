@@ -76,12 +76,13 @@ def geojson(folder):
         with path.open() as file:
             return len(json.load(file))
 
-    seconds = best({"ours": ours, "theirs": parsed}, 3, False)
-    row(
-        "`load` of a million GeoJSON points, against `json.load`",
-        took(seconds["ours"]),
-        f"{took(seconds['theirs'])} (ours takes {seconds['ours'] / seconds['theirs']:.2f}×)",
-    )
+    for collecting, collector in ((True, "on"), (False, "off")):
+        seconds = best({"ours": ours, "theirs": parsed}, 3, False, collecting=collecting)
+        row(
+            f"`load` of a million GeoJSON points, against `json.load`, with Python's collector {collector}",
+            took(seconds["ours"]),
+            f"{took(seconds['theirs'])} (ours takes {seconds['ours'] / seconds['theirs']:.2f}×)",
+        )
 
 
 def own_code(stores):

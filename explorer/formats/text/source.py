@@ -1,11 +1,11 @@
 """A file to read, and how the user asked for it to be read."""
 
 import builtins
+import gc
 import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 MAX_NESTING = 500
 TOO_DEEP = f"nested too deeply; the limit is {MAX_NESTING} levels"
+_AT_ONCE = 1024  # items, so few that what they hold stays in the processor's cache
 MAX_BYTES = 2**30
 """For files that are read whole. A road graph of 30 million arcs is 700 MB."""
 
@@ -49,14 +50,14 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def within_nesting_limit(document: T) -> T:
     """Parsed JSON, if it is shallow enough. The parser's own limit depends on the version of Python."""
-    level: list[Any] = [document]
-    for _ in range(MAX_NESTING + 1):
-        if not (
-            nested := [item.values() if type(item) is dict else item for item in level if type(item) in (dict, list)]
-        ):
-            return document
-        level = list(chain.from_iterable(nested))
-    raise RecursionError
+    waiting: list[tuple[int, list[object]]] = [(0, [document])]
+    while waiting:
+        depth, items = waiting.pop()
+        if depth == MAX_NESTING and any(isinstance(item, dict | list) for item in items):
+            raise RecursionError
+        inner = gc.get_referents(*items)  # what lists and dicts hold, at the speed of C
+        waiting += [(depth + 1, inner[at : at + _AT_ONCE]) for at in range(0, len(inner), _AT_ONCE)]
+    return document
 
 
 @dataclass(frozen=True)

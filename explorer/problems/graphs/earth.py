@@ -11,6 +11,7 @@ from explorer.errors import InputError, shorten
 _EARTH_RADIUS = 6_371_009.0  # metres
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _ALWAYS_NEAR = 1000.0  # metres
+_SAMPLE = 10_000  # places
 
 Places = NDArray[np.float64]
 
@@ -26,14 +27,21 @@ def is_one_place(given: object) -> bool:
     return isinstance(given, list | tuple | np.ndarray) and len(given) > 0 and isinstance(given[0], Real)
 
 
+def _nearest_to(places: Places, place: Places) -> tuple[int, float]:
+    """Only those are measured whose latitude alone does not put them further off than the best of a sample."""
+    bound = haversine(places[:: len(places) // _SAMPLE + 1], place).min()
+    (near,) = np.nonzero(abs(places[:, 1] - place[1]) <= np.degrees((bound + 1) / _EARTH_RADIUS))
+    metres = haversine(places[near], place)
+    return int(near[metres.argmin()]), float(metres.min())
+
+
 def nearest(places: Places, given: object, what: str) -> tuple[int, float]:
     """Which of the places is nearest to `lon,lat`, and how far away. One that is off the map is refused."""
     text = ",".join(map(str, given)) if isinstance(given, list | tuple | np.ndarray) else str(given)
     match = re.fullmatch(rf"[\s(\[]*({_NUMBER})(?:\s*,\s*|\s+)({_NUMBER})[\s)\]]*", text[:200])
     if not match or abs(float(match[1])) > 360 or abs(float(match[2])) > 90:
         raise InputError(f'{what} "{shorten(text)}" is not a place; write it as lon,lat in degrees, longitude first')
-    metres = haversine(places, np.array(match.groups(), float))
-    found, least = int(metres.argmin()), float(metres.min())
+    found, least = _nearest_to(places, np.array(match.groups(), float))
     if least > _ALWAYS_NEAR and least > haversine(places, places[found]).max():
         lon, lat = places[found].tolist()
         raise InputError(

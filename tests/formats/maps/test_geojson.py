@@ -47,6 +47,16 @@ def test_a_place_stands_for_the_nearest_point_and_the_summary_says_how_far(write
         load("r.geojson", start="50,-8")
 
 
+def test_the_nearest_of_many_points_is_found(write, monkeypatch):
+    monkeypatch.setattr("explorer.problems.graphs.earth._SAMPLE", 5)
+    rng = random.Random(0)
+    points, places = ([(rng.uniform(-180, 180), rng.uniform(60, 90)) for _ in range(count)] for count in (60, 10))
+    write("polar.geojson", collection(feature(points)))
+    for place in places:
+        lon, lat = min(points, key=lambda point: metres(point, place))
+        assert load("polar.geojson", start=place).start == f"{lon},{lat}"
+
+
 def test_roads_are_drawn_to_scale_on_their_coordinates(ex, write):
     run = ex.run(write("r.geojson", collection(*ROADS)), start=A, goal=C)
     west, corner, north = load("r.geojson", start=A).backdrop().positions
@@ -104,13 +114,14 @@ def test_beside_b_the_letters_f_and_t_are_directions(write):
     [
         (collection(ROADS[0], feature([[500_000, 5_540_000], A])), "feature 2: .* is not .longitude, latitude"),
         (collection(feature([A, ["8", 50]])), "is not .longitude"),
+        (collection(feature([A, [8, True]])), "is not .longitude"),
         (collection(feature([A, [8]])), "is not .longitude"),
         (collection(feature([A])), "two points or more"),
         (collection(feature([A, B], "Linestring")), 'the type "Linestring"'),
         (collection(feature(A, "Point")), "no roads"),
         (collection(*ROADS, crs={"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::3857"}}), "ogr2ogr"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_faulty_file_is_refused(write, text, fault):
     with pytest.raises(InputError, match=fault):

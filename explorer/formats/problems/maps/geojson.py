@@ -1,6 +1,7 @@
 """GeoJSON's lines as roads (RFC 7946). They meet where they share a point, and a road costs its length in metres."""
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ from explorer.problems.graphs.earth import haversine
 from explorer.problems.graphs.network import Network
 
 MAX_POINTS = 10_000_000
+_NAMED_AT_ONCE = 8192  # points; the work on so many stays in the processor's cache
 _LINES = ("LineString", "MultiLineString")
 _NO_LINES = ("Point", "MultiPoint", "Polygon", "MultiPolygon")
 _TYPES = ("FeatureCollection", "Feature", "GeometryCollection", *_LINES, *_NO_LINES)
@@ -128,12 +130,11 @@ def _coordinates(lines: _Lines) -> Points:
     try:
         sizes = set(map(len, points))
         numbers = list(chain.from_iterable(points if sizes == {2} else (point[:2] for point in points)))
-        if min(sizes) < 2 or not set(map(type, numbers)) <= {int, float}:
-            raise TypeError
-        coordinates = np.array(numbers, float).reshape(-1, 2) + 0.0
-    except (TypeError, KeyError, OverflowError):
+        coordinates = np.frombuffer(array("d", numbers)).reshape(len(points), 2) + 0.0
+    except (TypeError, KeyError, OverflowError, ValueError):
         raise next(_bad_points(lines)) from None
-    if not (abs(coordinates) <= (360, 90)).all():
+    could_be_truth = np.flatnonzero((coordinates == 0) | (coordinates == 1)).tolist()
+    if not (abs(coordinates) <= (360, 90)).all() or any(isinstance(numbers[at], bool) for at in could_be_truth):
         raise next(_bad_points(lines))
     if max(sizes) > 2:
         lines.source.account.left_out.append("the points' heights")
@@ -179,9 +180,13 @@ def _ways(source: Source, lines: _Lines) -> tuple[NDArray[np.bool_], NDArray[np.
 
 def _names(places: Points) -> list[str]:
     """Each as `lon,lat`, with the fewest digits that give it exactly. JSON's encoder is far quicker than `repr`."""
-    numbers = np.frombuffer(msgspec.json.encode(places.ravel().tolist()), np.uint8)[1:-1].copy()
-    numbers[np.flatnonzero(numbers == ord(","))[1::2]] = ord("\n")
-    return numbers.tobytes().decode().split("\n")
+    names: list[str] = []
+    for first in range(0, len(places), _NAMED_AT_ONCE):
+        listed = msgspec.json.encode(places[first : first + _NAMED_AT_ONCE].ravel().tolist())
+        text = np.frombuffer(listed, np.uint8)[1:-1].copy()
+        text[np.flatnonzero(text == ord(","))[1::2]] = ord("\n")
+        names += text.tobytes().decode().split("\n")
+    return names
 
 
 def _give_account(source: Source, lines: _Lines) -> None:
@@ -206,8 +211,8 @@ def from_geojson(source: Source, document: object) -> Network:
     line_of = np.arange(len(lengths)).repeat(lengths)
     firsts = np.flatnonzero((line_of[:-1] == line_of[1:]) & (nodes[:-1] != nodes[1:]))
     ends = np.column_stack([nodes[firsts], nodes[firsts + 1]])
-    metres = haversine(coordinates[firsts], coordinates[firsts + 1])
-    is_open = np.column_stack(_ways(source, lines))[line_of[firsts]].ravel()
+    metres = haversine(coordinates[:-1], coordinates[1:])[firsts]
+    is_open = np.column_stack(_ways(source, lines)).take(line_of[firsts], axis=0).ravel()
     arcs = ends.ravel()[is_open], ends[:, ::-1].ravel()[is_open], metres.repeat(2)[is_open]
     return Network(source.name, _names(places), *arcs, positions=places, on_earth=True)
 
