@@ -201,11 +201,13 @@ def _from_object(subject: Any, name: str | None, settings: Mapping[str, Any], fi
         return _instance_of(source, from_dict(source, subject), given)
     if hasattr(subject, "is_multigraph"):
         given = _taken("a networkx graph", settings, ("start", "goal", "weight", "undirected"))
-        network = from_networkx(subject, given.pop("weight", None), given.pop("undirected", False))
-        return Graph(network, **given)
+        source = Source(name or "graph", b"")
+        network = from_networkx(subject, given.get("weight"), given.get("undirected", False), source.account)
+        return _instance_of(source, network, given)
     _taken(f"{name or type(subject).__name__}, which sets its own start and goal", settings, ())
     if is_game_tree(subject):
-        return read_game_tree(name or "game tree", subject)
+        source = Source(name or "game tree", b"")
+        return _instance_of(source, read_game_tree(source.name, subject, source), {})
     if isinstance(subject, ArrayProblem):
         return ArrayInstance(subject, name, file)
     if (instance := adapted(subject, name, file)) is not None:

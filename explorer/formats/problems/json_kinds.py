@@ -26,7 +26,7 @@ def read_json(source: Source) -> ExplicitTree | GridMap | Network:
     document = source.json()
     if is_game_tree(document):
         _require_only(source, ["encoding"], "a game tree")
-        return read_game_tree(source.name, document)
+        return read_game_tree(source.name, document, source)
     if is_tile_map(document):
         _require_only(source, TILED.settings, TILED.summary)
         return from_tile_map(source, map_from_json(source, document))

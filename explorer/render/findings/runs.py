@@ -32,6 +32,7 @@ _UNSHOWN = (
     "answer_node",
     "account",
     "cell_metres",
+    "on_earth",
 )
 _HOW_READ = ("weight", "undirected", "directions", "assumed_one_way")
 _DIRECTIONS = {
@@ -62,9 +63,10 @@ def _settings(values: dict[str, Any]) -> str:
 
 
 def metres_of(run: RunRecord) -> float | None:
-    """The length of its path, if its map gives the size of a cell."""
-    side = as_tied(run).recipe.get("cell_metres")
-    return None if side is None or run.cost is None else run.cost * side
+    """The length of its path, if it is on roads or its map gives the size of a cell."""
+    recipe = as_tied(run).recipe
+    unit = 1 if recipe.get("on_earth") else recipe.get("cell_metres")
+    return None if unit is None or run.cost is None else run.cost * unit
 
 
 def outcome(run: RunRecord) -> str:

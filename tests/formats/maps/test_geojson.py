@@ -61,7 +61,7 @@ def test_roads_are_drawn_to_scale_on_their_coordinates(ex, write):
     run = ex.run(write("r.geojson", collection(*ROADS)), start=A, goal=C)
     west, corner, north = load("r.geojson", start=A).backdrop().positions
     assert dist(west, corner) / dist(corner, north) == pytest.approx(metres(A, B) / metres(B, C), rel=1e-3)
-    assert "roads are coloured" in run.draw("r.svg")
+    assert "roads are coloured" in run.draw("r.svg") and run.metres == run.cost
 
 
 def test_a_line_that_is_cut_at_the_antimeridian_is_one_road(ex, write):

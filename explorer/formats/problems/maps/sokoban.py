@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from explorer.errors import InputError, shorten
+from explorer.formats.text.left_out import leave_out_lines
 from explorer.formats.text.source import Source
 from explorer.problems.sokoban.puzzle import Sokoban
 from explorer.problems.sokoban.rules import MAX_SIDE
@@ -16,7 +17,7 @@ _EMPTY_ROW = re.compile(r" *\d*[-_][-_ ]*")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _WALLED = re.compile(r".{0,2}#.*#")
 _TITLE = re.compile(r"\s*title\s*:(.*)", re.I)
-_MOST_OFFERED, _MOST_NAMED = 6, 3
+_MOST_OFFERED = 6
 _MOST_SQUARES = MAX_SIDE * (MAX_SIDE + 1)
 
 
@@ -134,13 +135,8 @@ def _give_account(source: Source, lines: list[str], levels: list[_Level], level:
         title = f', "{shorten(level.title, 40)}"' if level.title else ""
         source.account.read_as.append(f"level {levels.index(level) + 1} of {len(levels):,}{title}")
         source.account.left_out.append(f"all but the board that begins on line {min(level.lines):,}")
-        return
-    notes = [(number, line) for number, line in enumerate(lines, 1) if line and number not in level.lines]
-    source.account.left_out += [
-        f'line {number:,} "{shorten(line.strip(), 40)}"' for number, line in notes[:_MOST_NAMED]
-    ]
-    if len(notes) > _MOST_NAMED:
-        source.account.left_out.append(f"the other notes, to line {notes[-1][0]:,}")
+    else:
+        leave_out_lines(source, ((at, line) for at, line in enumerate(lines, 1) if line and at not in level.lines))
 
 
 def level_rows(source: Source) -> list[str]:
