@@ -28,7 +28,7 @@ class SokobanRules(ArrayProblem):
         if len(player) != 1:
             raise InputError(f"a level has one player, @ or +, and this has {len(player):,}")
         if len(boxes) != len(goals):
-            raise InputError(f"each box needs a goal, but there are {len(boxes):,} boxes and {len(goals):,} goals")
+            raise InputError(f"each box needs a goal, but their numbers are {len(boxes):,} and {len(goals):,}")
         self.steps = np.array([-1, -self.width, 1, self.width])
         self.walls = squares == "#"
         self.barred = self.walls

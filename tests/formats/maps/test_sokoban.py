@@ -105,7 +105,7 @@ def test_a_maze_stays_a_maze(ex, write):
 @pytest.mark.parametrize(
     ("text", "fault"),
     [
-        ("######\n#@$$.#\n######", "2 boxes and 1 goal"),
+        ("######\n#@$$.#\n######", "their numbers are 2 and 1"),
         ("#####\n# $.#\n#####", "one player"),
         ("#####\n#@$.#\n#-x-#\n#####", 'line 3: "#-x-#" is no row'),
         ("## ##\n#@$.#\n#####", "walk off it at 2,0"),
