@@ -10,6 +10,7 @@ import pytest
 
 from explorer import AmbiguityError, InputError, load
 from explorer.formats.loader import load_heuristic
+from explorer.formats.registry import examples
 from tests.formats.reading import arcs_of
 
 ARCS = [("P", "Q", 2), ("Q", "R", 3)]
@@ -136,6 +137,14 @@ def test_counts_may_come_first(ex, save, name, separator, counts):
 def test_what_is_no_edge_is_named(save, name, text, named):
     problem = load(save(name, text), start="P")
     assert arcs_of(problem) == ARCS and left_out(problem).startswith(named)
+
+
+def test_a_game_tree_names_the_keys_that_are_no_part_of_it(save):
+    assert left_out(load(save("t.json", '{"tree": [1, 2], "comment": "MIN begins"}'))) == 'the key "comment"'
+
+
+def test_the_shipped_graphs_leave_nothing_out():
+    assert {left_out(load(name)) for name, example in examples().items() if example.kind == "graph"} == {""}
 
 
 def test_a_last_edge_is_no_note_for_lacking_an_unused_cell(save):

@@ -10,9 +10,10 @@ from explorer.formats.problems.graphs.typed_lists import looks_like_lists, read_
 from explorer.formats.problems.grids.grid_table import is_cell, read_grid_table
 from explorer.formats.problems.grids.mazes import looks_like_maze, read_maze
 from explorer.formats.problems.grids.movingai import read_map
+from explorer.formats.text.numbers import is_number
 from explorer.formats.text.sheet import Sheet, body, read_sheet
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import is_number, names_columns, refuse_settings, spread_values
+from explorer.formats.text.tables import names_columns, refuse_settings, spread_values
 from explorer.problems.graphs.network import Network
 from explorer.problems.grids.grid_map import GridMap
 

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.errors import InputError, shorten, unknown
-from explorer.formats.text.numbers import is_number as is_number
-from explorer.formats.text.numbers import parse_numbers
+from explorer.formats.text.numbers import is_number, parse_numbers
 from explorer.formats.text.separators import COMMENT
 from explorer.formats.text.sheet import HEAD, Indices, Row, Sheet, is_comment
 from explorer.formats.text.source import Source

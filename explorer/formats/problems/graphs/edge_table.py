@@ -22,9 +22,10 @@ from explorer.formats.problems.attributes.node_names import renumbered, respelli
 from explorer.formats.problems.attributes.weights import UNIT, Fields, choose_weight, undressed
 from explorer.formats.problems.graphs.matrix import Matrix
 from explorer.formats.text.ambiguity import AmbiguityError
+from explorer.formats.text.numbers import is_number
 from explorer.formats.text.sheet import Row, Sheet, is_comment, is_title
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import Table, folded, is_number, refuse_settings
+from explorer.formats.text.tables import Table, folded, refuse_settings
 from explorer.problems.graphs.network import Network
 
 _SOURCE = ("source", "from", "src", "origin", "start", "tail", "u", "node1", "fromnode", "sourcenode", "startnode")

@@ -18,7 +18,7 @@ _HOLDERS = ("attributes", "attrs", "attr", "data", "properties", "props", "metad
 _PARTS = ("edges", "links", "nodes")
 _NEIGHBOURS = ("edges", "links", "graph", "adjacency", "neighbors", "neighbours", "successors")
 _FACTS = ("start", "goal", "directed", "undirected")
-_READ = (*_PARTS, *_FACTS, "goals", "h", "positions", "multigraph")
+_READ = (*_PARTS, *_FACTS, "goals", "h", "positions", "multigraph", "about")
 _SYNONYMS = {"heuristic": "h", "heuristics": "h", "bidirectional": "undirected"}
 
 

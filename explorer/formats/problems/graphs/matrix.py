@@ -12,9 +12,10 @@ from explorer.formats.problems.attributes.absent_edges import NO_MARK, Costs, as
 from explorer.formats.problems.attributes.node_names import respellings
 from explorer.formats.problems.attributes.weights import UNIT
 from explorer.formats.text.left_out import leave_out_names
+from explorer.formats.text.numbers import is_number
 from explorer.formats.text.sheet import HEAD, Row, Sheet, body, is_title, without_margins
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import field_named, is_labelled, is_number, refuse_settings
+from explorer.formats.text.tables import field_named, is_labelled, refuse_settings
 from explorer.problems.graphs.network import Network
 
 _NO_EDGE = {"", "-", "–", "—", "inf", "+inf", "infinity", "∞"}

@@ -10,10 +10,10 @@ from explorer.formats.problems.attributes.attributed import AttributedGraph, Edg
 from explorer.formats.problems.attributes.directions import Convention
 from explorer.formats.problems.attributes.weights import UNIT
 from explorer.formats.text.left_out import leave_out_lines
-from explorer.formats.text.numbers import parse_numbers
+from explorer.formats.text.numbers import is_number, parse_numbers
 from explorer.formats.text.separators import COMMENT, first_lines
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import is_number, refuse_settings
+from explorer.formats.text.tables import refuse_settings
 from explorer.problems.graphs.network import Network
 
 _HEAD = re.compile(r"([^:,;\t{<>→↔]*?[^:,;\t{<>→↔\s-]) ?(<->|↔|-+>|→|--|- |:)(.*)")
