@@ -62,7 +62,9 @@ def test_sokoban_reads_a_level_as_people_save_it(ex, write, cli):
     write("one.xsb", "; 1\r\nTitle: a corridor\r\n\r\n######\r\n#@-$.#\r\n######\r\n")
     for start in ("one.xsb", "######|#@ $.#|######"):
         assert cli.json("run", "sokoban", "--start", start)["actions"] == ["R", "R"]
-    assert "each box needs a goal, but their numbers are 2 and 1" in cli("run", "sokoban", "--start", "######|#@$$.#|######", status=2)
+    assert "each box needs a goal, but their numbers are 2 and 1" in cli(
+        "run", "sokoban", "--start", "######|#@$$.#|######", status=2
+    )
     assert ex.run(Sokoban("#####|#$ .#|# @ #|#####")).status == "unsolvable"
 
 

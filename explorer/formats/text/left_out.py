@@ -1,7 +1,6 @@
 """Names what a reader did not use, in words that stay short however much that is."""
 
 from collections.abc import Collection, Iterable
-from itertools import islice
 
 from explorer.errors import shorten
 from explorer.formats.text.source import Source
@@ -17,12 +16,18 @@ def leave_out_lines(source: Source, lines: Iterable[tuple[int, str]]) -> None:
     source.account.left_out += named
 
 
-def leave_out_names(source: Source, kind: str, names: Collection[object]) -> None:
-    """`kind` is what each is, such as a column."""
+def quoted(kind: str, names: Iterable[object], plural: str | None = None) -> str:
+    """Such as `the layers "sky", "ground"`. `kind` is what each is."""
+    distinct = list(dict.fromkeys(names))
+    listed = ", ".join(f'"{shorten(name, 30)}"' for name in distinct[:_MOST_NAMES])
+    more = f" and {len(distinct) - _MOST_NAMES:,} more" if len(distinct) > _MOST_NAMES else ""
+    text = f"the {kind if len(distinct) == 1 else plural or kind + 's'} {listed}{more}"
+    return text.encode(errors="replace").decode()  # JSON can spell half a character, which cannot be printed
+
+
+def leave_out_names(source: Source, kind: str, names: Collection[object], plural: str | None = None) -> None:
     if names:
-        listed = ", ".join(f'"{shorten(name, 30)}"' for name in islice(names, _MOST_NAMES))
-        more = f" and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else ""
-        source.account.left_out.append(f"the {kind}{'s' if len(names) > 1 else ''} {listed}{more}")
+        source.account.left_out.append(quoted(kind, names, plural))
 
 
 def left_out_of(source: Source) -> tuple[str, ...]:

@@ -34,7 +34,8 @@ def draw_roads(reader: TraceReader, roads: GraphBackdrop, path: Path) -> None:
     expanded = places(reader.states(*reader.columns("expansions", "node")))
     count = max(2, len(expanded))
     dots = axes.scatter(
-        *expanded.T,
+        expanded[:, 0],
+        expanded[:, 1],
         s=np.clip(8000 / count, 1, 60),
         c=np.arange(len(expanded)) + 1,
         cmap="viridis",

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from explorer.errors import InputError, shorten
 from explorer.formats.problems.attributes.directions import Convention, is_about_direction, orient
-from explorer.formats.problems.maps.phrases import quoted
+from explorer.formats.text.left_out import leave_out_names, quoted
 from explorer.formats.text.source import Source
 from explorer.problems.graphs.earth import haversine
 from explorer.problems.graphs.network import Network
@@ -134,11 +134,12 @@ def _coordinates(lines: _Lines) -> Points:
     except (TypeError, KeyError, OverflowError, ValueError):
         raise next(_bad_points(lines)) from None
     could_be_truth = np.flatnonzero((coordinates == 0) | (coordinates == 1)).tolist()
-    if not (abs(coordinates) <= (360, 90)).all() or any(isinstance(numbers[at], bool) for at in could_be_truth):
+    longitudes, latitudes = coordinates.T
+    is_on_earth = abs(longitudes).max() <= 360 and abs(latitudes).max() <= 90
+    if not is_on_earth or any(isinstance(numbers[at], bool) for at in could_be_truth):
         raise next(_bad_points(lines))
     if max(sizes) > 2:
         lines.source.account.left_out.append("the points' heights")
-    longitudes = coordinates[:, 0]
     longitudes[longitudes <= -180] += 360
     longitudes[longitudes > 180] -= 360
     return coordinates
@@ -149,9 +150,9 @@ def _one_way_marks(lines: _Lines) -> tuple[list[object], list[str]]:
     marks, implying = [said.get("oneway") for said in lines.properties], []
     words = _LETTERS if "B" in marks else _NUMBERS
     marks = [words.get(str(mark), mark) for mark in marks]
-    for key, value in _ONE_WAY_UNSAID.items():
-        for line, said in enumerate(lines.properties):
-            if marks[line] is None and said.get(key) == value:
+    for line in (line for line, mark in enumerate(marks) if mark is None):
+        for key, value in _ONE_WAY_UNSAID.items():
+            if lines.properties[line].get(key) == value:
                 marks[line] = "yes"
                 implying.append(key)
     return marks, implying
@@ -172,8 +173,7 @@ def _ways(source: Source, lines: _Lines) -> tuple[NDArray[np.bool_], NDArray[np.
         heeded = [key for key in (*heeded, *implying) if key in keys]
     if heeded:
         source.account.read_as.append(f"directions from {quoted('property', heeded, 'properties')}")
-    if unused := [key for key in keys if key not in heeded]:
-        source.account.left_out.append(quoted("property", unused, "properties"))
+    leave_out_names(source, "property", [key for key in keys if key not in heeded], "properties")
     leaves = np.bincount(edges.sources, minlength=2 * count) > 0
     return leaves[::2], leaves[1::2]
 
@@ -192,8 +192,7 @@ def _names(places: Points) -> list[str]:
 def _give_account(source: Source, lines: _Lines) -> None:
     source.account.read_as.append("lines meet where they share a point; a road costs its length in metres, on a sphere")
     source.account.left_out += [f"{count:,} {kind}{'' if count == 1 else 's'}" for kind, count in lines.others.items()]
-    if foreign := sorted(lines.members - _MEMBERS):
-        source.account.left_out.append(quoted("member", foreign))
+    leave_out_names(source, "member", sorted(lines.members - _MEMBERS))
 
 
 def from_geojson(source: Source, document: object) -> Network:

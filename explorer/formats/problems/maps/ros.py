@@ -12,7 +12,7 @@ from PIL import Image
 from explorer.errors import shorten
 from explorer.formats.problems.grids.images import decoded_picture
 from explorer.formats.problems.maps.named_files import named_file
-from explorer.formats.problems.maps.phrases import quoted
+from explorer.formats.text.left_out import leave_out_names
 from explorer.formats.text.source import TOO_DEEP, Source
 from explorer.problems.grids.grid_map import GridMap
 
@@ -141,6 +141,5 @@ def read_ros_map(source: Source) -> GridMap:
         f"a step costs its length in cells of {header.resolution:g} m",
         "x,y counts cells from the top left",
     ]
-    if unused := [key for key in entries if key not in _Header.__struct_fields__]:
-        source.account.left_out.append(quoted("key", unused))
+    leave_out_names(source, "key", [key for key in entries if key not in _Header.__struct_fields__])
     return grid

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from explorer.errors import shorten, unknown
 from explorer.formats.problems.grids.values import require_size
 from explorer.formats.problems.maps.named_files import named_file
-from explorer.formats.problems.maps.phrases import quoted
 from explorer.formats.problems.maps.tiled_document import Layer, TileMap, Tileset, is_tile_map, map_in, tileset_in
+from explorer.formats.text.left_out import quoted
 from explorer.formats.text.source import Source
 from explorer.problems.account import Account
 from explorer.problems.grids.grid_map import GridMap
