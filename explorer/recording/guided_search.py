@@ -40,13 +40,11 @@ def front_of(places: dict[int, Place]) -> list[int]:
 class _Chooser:
     """Stands in for Open, and settles each tie by a preference."""
 
-    def __init__(self, trial: "Trial", prefer: Preference, turns: Sequence[int]) -> None:
-        self._trial, self._prefer, self._turns = trial, prefer, turns
+    def __init__(self, trial: "Trial", prefer: Preference) -> None:
+        self._trial, self._prefer = trial, prefer
         self._places: dict[int, Place] = {}
         self.size, self.holds = self._places.__len__, self._places.__contains__
         self.before_pop: dict[int, Place] = {}
-        self.forks: list[int] = []
-        """Loop-free paths to one state have different successors. For each pick among such paths, their number."""
         self._pops = Counter[int]()
         """By the number of expansions before them."""
 
@@ -71,9 +69,7 @@ class _Chooser:
         text, discipline = self._trial.node_text, self._trial.search.plan.discipline
         node = min(front, key=lambda node: self._prefer(text(node)))
         if discipline.tree and not discipline.loops and not discipline.marks_late:
-            twins = [other for other in front if text(other) == text(node)]
-            node = twins[self._turns[len(self.forks)] if len(self.forks) < len(self._turns) else 0]
-            self.forks.append(len(twins))
+            node = self._trial.one_of([other for other in front if text(other) == text(node)])
         del self._places[node]
         self._pops[self._trial.search.count.expanded] += 1
         return node
@@ -89,17 +85,26 @@ class _Reordered(ListedSpace):
     def follow(self, state: State, moves: list[Any]) -> tuple[Any, ...]:
         self._trial.on_offer = texts = [self._trial.text(move[1]) for move in moves]
         pick: Any = max if self._backward else min
-        return (*moves.pop(pick(range(len(moves)), key=lambda i: (self._prefer(texts[i]), i))), moves)
+        chosen = pick(range(len(moves)), key=lambda i: (self._prefer(texts[i]), i))
+        if self._trial.search.plan.discipline.bound_on == "f":  # where the cost of a parallel move matters
+            twins = {moves[i][2]: i for i in range(len(moves)) if texts[i] == texts[chosen]}
+            chosen = self._trial.one_of(list(twins.values()))
+        return (*moves.pop(chosen), moves)
 
 
 class Trial:
     """One uncompiled search, run until it leaves the answer."""
 
-    def __init__(self, plan: Plan, answer: list[str]) -> None:
+    def __init__(self, plan: Plan, answer: list[str], turns: Sequence[int] = ()) -> None:
         options = replace(plan.options, record="full", max_generated=None)
         self.search: Any = plan.algorithm.search(replace(plan, options=options), False)
         self.answer, self.order = answer, list[str]()
         self.goal = ""
+        self._turns = turns
+        self.forks: list[int] = []
+        """Two paths to one state may go on differently. For each pick among such paths, their number."""
+        self.equals: list[Trial] = []
+        """The trials that took other turns at the forks, and left the answer at the same step."""
         self.states: list[State] = []
         """By node."""
         self.expansions: list[tuple[int, int]] = []
@@ -137,12 +142,20 @@ class Trial:
         at = bisect_left(places, self.chooser.next_place if self.chooser else self.search.count.expanded)
         return places[at] if at < len(places) else inf, text not in self._goals
 
+    def one_of(self, twins: list[int]) -> int:
+        """An answer names only states, so it does not say which."""
+        if len(twins) == 1:
+            return twins[0]
+        turn = self._turns[len(self.forks)] if len(self.forks) < len(self._turns) else 0
+        self.forks.append(len(twins))
+        return twins[turn]
+
     def _replace(self, old: Any, new: Any) -> "Trial":
         self.search.arguments = tuple(new if argument is old else argument for argument in self.search.arguments)
         return self
 
-    def with_ties(self, prefer: Preference, turns: Sequence[int] = ()) -> "Trial":
-        self.chooser = _Chooser(self, prefer, turns)
+    def with_ties(self, prefer: Preference) -> "Trial":
+        self.chooser = _Chooser(self, prefer)
         return self._replace(self.search.frontiers[-1], self.chooser)
 
     def with_successors(self, prefer: Preference, backward: bool = False) -> "Trial":
@@ -179,21 +192,19 @@ def guided(plan: Plan, answer: list[str]) -> Trial:
     """The search that follows an answer furthest. If the plan settles its ties, there is only the one."""
     if plan.settles_ties:
         return Trial(plan, answer).run()
-    if plan.discipline.lazy:
-        trial = Trial(plan, answer)
-        return trial.with_successors(trial.students_way).run()
-    best: Trial | None = None
-    turns: list[int] = []
+    trials, turns = list[Trial](), list[int]()
     for _ in range(_MOST_RETRIES):
-        trial = Trial(plan, answer)
-        trial.with_ties(trial.students_way, turns).run()
-        best = trial if best is None or trial.progress > best.progress else best
-        forks = trial.chooser.forks if trial.chooser and trial.mismatch is not None else []
+        trial = Trial(plan, answer, turns)
+        (trial.with_successors if plan.discipline.lazy else trial.with_ties)(trial.students_way).run()
+        if not trials or trial.progress >= trials[0].progress:
+            trials = [*(other for other in trials if other.progress == trial.progress), trial]
+        forks = trial.forks if trial.mismatch is not None else []
         turns += [0] * (len(forks) - len(turns))
         while turns and (len(turns) > len(forks) or turns[-1] + 1 == forks[len(turns) - 1]):
             turns.pop()
         if not turns:
             break
         turns[-1] += 1
-    assert best is not None
+    best, *equals = sorted(trials, key=lambda trial: len(trial.order) == trial.mismatch)  # first, one that goes on
+    best.equals = equals
     return best

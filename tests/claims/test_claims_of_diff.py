@@ -160,6 +160,10 @@ def test_every_claim_of_diff_is_true(ex):
         if not (a.run.discipline.lazy or b.run.discipline.lazy):  # where an earlier step may still make successors
             assert a.up_to(found.step) == b.up_to(found.step)
         assert found.cause in causes, (requests, found.evidence)
+        if "first expand different states" in str(found):
+            ours, theirs = (side.expansions[found.order_step - 1] for side in (a, b))
+            assert (ours["state"], ours["direction"]) != (theirs["state"], theirs["direction"])
+        assert found.order_step is not None or a.order == b.order
         hold_evidence(found._claim, found, (a, b))
         met |= {found.cause, *kinds_in(found._claim)}
     held_below = {"path", "unfinished", said.OneIsEmpty, said.ExpandedG, said.OnlyOneRevises}

@@ -89,6 +89,8 @@ RARE = [
     (FORK, "ucs", {}, {}, ["S", "B", "A", "C", "D"]),
     *((FORK, "ucs", options, {}, ["S", pick]) for options in ({}, {"tree": True}) for pick in "SG"),
     (arcs("S A 1, S B 1, S B 1, A G 1"), "beam", {"loop_free": True}, {}, ["S", "B", "A", "G"]),
+    (arcs("S A 2, S A 1, A B 1, B G 1", h={"S": 2}), "idastar", {}, {}, ["S", "A", "B", "S"]),
+    (arcs("S A 1, S B 1, A C 1, B C 1, C A 0, C B 0, S G 9"), "branch-bound", {}, {}, ["S", "A", "B", "C", "G"]),
 ]
 """With these, no kind of claim is left to luck."""
 

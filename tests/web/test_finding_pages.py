@@ -41,6 +41,7 @@ def test_a_sound_trace_says_how_far_it_was_checked(page, ex):
     page.goto("/runs/2")
     page.get_by_text("No fault found, without its problem").click()
     expect(page.locator("main")).to_contain_text("could not check that the moves are legal")
+    expect(page.locator("#verdict:not(.sound)")).to_contain_text("Inconclusive")
 
 
 @both_caches

@@ -70,19 +70,28 @@ class ExpansionMarker:
         return {node: place for node, place in trial.chooser.before_pop.items() if trial.node_text(node) not in spent}
 
     def _allowed(self, trial: Trial, index: int) -> list[str]:
-        if index == len(trial.order):
-            return []
-        due, search = trial.order[index], trial.search
-        if waiting := self._open_before(trial):
-            return list(dict.fromkeys(map(trial.node_text, front_of(waiting))))
-        rivals = trial.on_offer
-        if trial.chooser:
-            nodes = {node: trial.node_text(node) for node in range(search.count.nodes)}
-            h = next(search.nodes[node].h for node, text in nodes.items() if text == due)
-            rivals = [text for node, text in nodes.items() if same(search.nodes[node].h, h)]
-        before = trial.answer[:index]
-        others = [text for text in dict.fromkeys(rivals) if text != due]
-        return [due, *(text for text in others if guided(self._plan, [*before, text]).progress > index)]
+        """Over every way of taking the earlier picks."""
+        sure, possible = list[str](), list[str]()
+        for one in (one for one in (trial, *trial.equals) if index < len(one.order)):
+            if waiting := self._open_before(one):
+                sure += map(one.node_text, front_of(waiting))
+            else:
+                sure.append(one.order[index])
+                possible += self._rivals(one, one.order[index])
+        before, others = trial.answer[:index], [text for text in dict.fromkeys(possible) if text not in sure]
+        return [
+            *dict.fromkeys(sure),
+            *(text for text in others if guided(self._plan, [*before, text]).progress > index),
+        ]
+
+    def _rivals(self, trial: Trial, due: str) -> list[str]:
+        """The states that might have come instead, where there is no Open to read them from."""
+        if trial.chooser is None:
+            return trial.on_offer
+        search = trial.search
+        nodes = {node: trial.node_text(node) for node in range(search.count.nodes)}
+        h = next(search.nodes[node].h for node, text in nodes.items() if text == due)
+        return [text for node, text in nodes.items() if same(search.nodes[node].h, h)]
 
     def search_after(self, picks: list[str]) -> Trial:
         """The search that makes these legal picks, run one step further."""
@@ -120,10 +129,12 @@ class ExpansionMarker:
             was_taken = any(trial.matches(earlier, pick) for earlier in trial.answer[:index])
             return self._out_of_turn(closed if was_taken else Obstacle.NOT_ON_OPEN, pick, allowed)
         own, least = min(places), waiting[front_of(waiting)[0]]
+        least_states = {trial.node_text(node) for node in front_of(waiting)}
+        first = [state for state in allowed if state in least_states] or sorted(least_states)
         keys_tie = same(own.key, least.key)
         if rule.by_priority:
             key, least_key = ((place.key, place.tie) if keys_tie else (place.key,) for place in (own, least))
-            return said.NotLeast(pick, own.g, own.h, key, allowed, least_key, rule.recorded)
+            return said.NotLeast(pick, own.g, own.h, key, first, least_key, rule.recorded)
         if keys_tie:
-            return said.HigherThanSibling(pick, own.h, allowed, least.h)
-        return self._out_of_turn(Obstacle.OLDER if rule.newest_first else Obstacle.DEEPER, pick, allowed)
+            return said.HigherThanSibling(pick, own.h, first, least.h)
+        return self._out_of_turn(Obstacle.OLDER if rule.newest_first else Obstacle.DEEPER, pick, first)

@@ -20,13 +20,13 @@ def describe_difference(found: Difference, a: RunRecord, b: RunRecord) -> Docume
         return [*document, f"Runs {a.id} and {b.id} have not parted so far. {found.evidence}", *unfinished, rows]
     later = ""
     if found.harmless_step is not None:
-        later = f" They already differ at step {found.harmless_step}, but only in a way that does no harm."
+        later = f" They already differ at step {found.harmless_step}, by a tie or in how successors are listed."
+    elif found.order_step is None:
+        later = " They still expand the same states in the same order."
+    elif found.order_step != found.step and found.order_step > min(a.expanded, b.expanded):
+        later = " They expand the same states for as long as both go on."
     elif found.order_step != found.step:
-        later = (
-            f" They first expand different states at step {found.order_step}."
-            if found.order_step
-            else " They still expand the same states in the same order."
-        )
+        later = f" They first expand different states at step {found.order_step}."
     if found.event is not None:
         later += f" In their replays, the first event to differ is {found.event}."
     document.append(
