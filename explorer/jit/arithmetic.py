@@ -20,7 +20,6 @@ Operator = Callable[..., Any]
 
 _WORD, _FLOAT = types.int64, types.float64
 _LEAST_WORD = -(2**63)
-_EXACT_AS_FLOAT = 2**53
 _NO_ROOM = "a number does not fit a signed 64-bit integer"
 
 _CHECKED_BY_PROCESSOR = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
@@ -55,7 +54,7 @@ def _negates(number: int) -> bool:
 
 
 def _is_exact_as_float(number: int) -> bool:
-    return -_EXACT_AS_FLOAT <= number <= _EXACT_AS_FLOAT
+    return float(number) < 2.0**63 and int(float(number)) == number
 
 
 _GIVES_PYTHONS_ANSWER: dict[Operator, Callable[..., bool]] = {
@@ -109,7 +108,8 @@ def _working_type(operation: Operator, kinds: list[Any]) -> Any:
         return None
     if operation is operator.truediv or any(isinstance(kind, types.Float) for kind in kinds):
         return _FLOAT
-    return types.boolean if operation in _BITWISE and set(kinds) == {types.boolean} else _WORD
+    is_logical = operation in (*_BITWISE, operator.invert) and set(kinds) == {types.boolean}
+    return types.boolean if is_logical else _WORD
 
 
 def _require_wide(operation: Operator, result: Any) -> None:

@@ -10,18 +10,20 @@ import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from enum import Enum
-from functools import partial
+from functools import cached_property, lru_cache, partial, wraps
 from operator import is_
 from types import CellType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from explorer.jit.python_numbers import plain
+from explorer.jit.inversion import INVERSE, calling_inverse, inverse
+from explorer.jit.python_numbers import as_kept_on_self, plain
 from explorer.jit.reach import globals_in
 from explorer.locations import LIBRARIES
 
 _ATOMS = {int, float, bool, str, bytes, type(None)}
+_CACHED_FUNCTION = type(lru_cache(abs))
 _DEEPEST = 40  # objects within objects
 
 
@@ -38,6 +40,15 @@ class _NumpyFunction:
         return _NumpyFunction(member) if inspect.isbuiltin(member) else member
 
 
+def _giving_plain(cached: Any) -> Callable[..., Any]:
+    @wraps(cached)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        return plain(cached(*arguments, **keywords))
+
+    vars(call).update(cache_info=cached.cache_info, cache_clear=cached.cache_clear)
+    return call
+
+
 def _cast(kind: type[np.integer]) -> type:
     """`np.uint8(1)` gives Python's 1, and `np.uint8` still serves as an array's type."""
     return type(kind.__name__, (kind,), {"__new__": lambda _, value=0: plain(kind(value))})
@@ -49,8 +60,15 @@ def _package(thing: object) -> str:
 
 
 def _undecorated(value: object) -> object:
-    """A function that its author has given to numba is compiled from its source, and so is run from that too."""
-    return getattr(value, "py_func", value) if _package(type(value)) == "numba" else value
+    """A function that its author has given to numba is compiled from its source, and so is run from that too.
+
+    Python cannot run one that names numba's own types, as in `np.zeros(9, numba.int64)`.
+    """
+    function = getattr(value, "py_func", None) if _package(type(value)) == "numba" else None
+    if function is None:
+        return value
+    named = map(function.__globals__.get, globals_in(function.__code__))
+    return value if any(_package(one) == "numba" and not hasattr(one, "py_func") for one in named) else function
 
 
 def _attributes(value: object) -> dict[str, Any]:
@@ -89,6 +107,14 @@ class Twins:
             object.__setattr__(twin, "__class__", self._subclass(type(subject)))
         for name, member in _attributes(subject).items():
             object.__setattr__(twin, name, self.of(member))
+        return twin
+
+    def of_problem(self, problem: Any) -> Any:
+        """Its own arrays are as wide as machine code has them, and as a state is."""
+        twin = self.of_object(problem)
+        for name, member in inspect.getmembers_static(problem):
+            if isinstance(member, np.ndarray):
+                object.__setattr__(twin, name, plain(as_kept_on_self(member)))
         return twin
 
     def write_back(self) -> None:
@@ -132,6 +158,12 @@ class Twins:
             return kind(self.of(value.__func__))
         if kind is property:
             return value.getter(self.of(value.fget))
+        if kind is cached_property:
+            twin = copy.copy(value)
+            twin.func = self.of(value.func)
+            return twin
+        if kind is _CACHED_FUNCTION:  # it keeps its cache, which may hold a table that many problems share
+            return _giving_plain(value)
         if isinstance(value, ModuleType):
             return self._module(value) if _package(value) == "numpy" or self._is_users(value) else value
         if isinstance(value, type):
@@ -172,7 +204,7 @@ class Twins:
         if not self._is_users(kind):
             return kind
         holds_arrays = any(isinstance(member, np.ndarray) for member in vars(kind).values())
-        return self._subclass(kind) if holds_arrays else kind
+        return self._subclass(kind) if holds_arrays or id(kind.__mro__) in self._made else kind
 
     def _subclass(self, kind: type) -> type:
         """Each of the user's classes gets its twin just before it in the order of lookup, where `super()` finds it."""
@@ -189,11 +221,11 @@ class Twins:
     def _function(self, original: object, function: FunctionType) -> FunctionType:
         real = function.__globals__
         if id(real) not in self._scopes:
-            self._scopes[id(real)] = real, dict(real), set()
+            self._scopes[id(real)] = real, real | {INVERSE: inverse}, set()
         _, scope, assigned = self._scopes[id(real)]
         shared = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         cells = {name: cell if _stays_shared(name, cell) else CellType() for name, cell in shared.items()}
-        twin = FunctionType(function.__code__, scope, function.__name__, None, tuple(cells.values()))
+        twin = FunctionType(calling_inverse(function.__code__), scope, function.__name__, None, tuple(cells.values()))
         self._note(original, twin)  # before it is filled in, since it may call itself
         twin.__defaults__, twin.__kwdefaults__ = self.of(function.__defaults__), self.of(function.__kwdefaults__)
         vars(twin).update(vars(function))

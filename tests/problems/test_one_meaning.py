@@ -1,11 +1,15 @@
 """A user's code means what it would with Python's own integers and booleans, compiled or not."""
 
+import ast
+import linecache
 import random
 from collections import namedtuple
+from functools import cache, cached_property
 from heapq import heappop, heappush
 from itertools import product
 from types import SimpleNamespace
 
+import numba
 import numpy as np
 import pytest
 
@@ -77,8 +81,26 @@ def enclosing(fares):
     return lambda self, s: fares[0] * 3
 
 
+@cache
+def cached_flags():
+    return np.array([True, True])
+
+
+@numba.njit
+def with_numbas_types(s):
+    return np.full(2, 7, numba.int64)[0] + s[0] * 0
+
+
 class TwoSteps(ArrayProblem):
     start, actions = np.zeros(1, np.uint8), 1
+    narrow_zero = np.zeros(1, np.int8)
+
+    @cached_property
+    def fares(self):
+        return np.array([100], np.int8)
+
+    def tripled(self):
+        return HUNDREDS[0] * 3
 
     def __init__(self):
         self.ends = np.array([1], np.uint8), np.array([3], np.uint8)
@@ -115,6 +137,12 @@ COSTS = {
     "flags": (lambda self, s: FLAGS[0] + FLAGS[1] + (FLAGS + FLAGS).sum(), 6),
     "from NumPy's functions": (lambda self, s: (np.abs(s[0]) < 9) + (np.argmax(s) == 0) + (s.argmax() == 0), 3),
     "a truth value as an index": (lambda self, s: HUNDREDS[s[0] < 9] * 3, 300),
+    "cached function": (lambda self, s: cached_flags()[0] + cached_flags()[1], 2),
+    "cached property": (lambda self, s: self.fares[0] * 3, 300),
+    "parent by name": (lambda self, s: TwoSteps.tripled(self), 300),
+    "numba's types": (lambda self, s: with_numbas_types(s), 7),
+    "bytes, as wide as a state's": (lambda self, s: 1 + ((s * 0).tobytes() == self.narrow_zero.tobytes()), 2),
+    "inverted truth values": (lambda self, s: 5 + ~FLAGS[0] + ~np.any(s > 9) + ~(s[0] > 9) + (~s[0] + s[0]), 6),
     "negative power": (lambda self, s: 10 * 2 ** -(s[0] * 0 + 1), 5),
     "past 64 bits": (lambda self, s: ((s[0] + 1) << 70) >> 69 >> s[0] - s[0] > 1, 1),
 }
@@ -132,6 +160,15 @@ def test_machine_code_gives_those_numbers_too(ex):
         return HUNDREDS[0] * 3 + HUNDRED * 3 + tables.fares[1] * 3 + by_default() + unsigned + FLAGS[0] + FLAGS[1]
 
     assert run_in(ex, "compiled", two_steps(cost), "dls", depth=2, record="summary").cost == 2 * (4 * 300 + 4 + 2)
+
+
+def test_an_inverted_wall_stays_a_wall_in_a_notebook(ex, monkeypatch):
+    cell = "import numpy as np\ndef cost(self, s):\n    return 1 if ~np.any(s == 1) else -1\n"
+    monkeypatch.setitem(linecache.cache, "<cell>", (len(cell), None, cell.splitlines(keepends=True), "<cell>"))
+    scope = {"__name__": "notebook"}
+    for statement in ast.parse(cell).body:
+        exec(compile(ast.Module([statement], []), "<cell>", "exec"), scope)
+    assert run_in(ex, "python", two_steps(scope["cost"]), "ucs").status == "unsolvable"
 
 
 def test_a_batched_heuristic_and_a_priority_get_pythons_numbers(ex):
@@ -182,12 +219,18 @@ def test_every_bit_of_an_unsigned_word_counts(ex, top, is_compiled):
     assert is_compiled or "64-bit" in run.message
 
 
+def test_a_state_of_unsigned_words_has_their_bytes_and_serves_as_an_index():
+    state = load(Board(63)).start
+    assert state.tobytes() == np.array([1 << 63], np.uint64).tobytes()
+    assert state[state >> 63 ^ 1].tolist() == [1 << 63]
+
+
 def test_a_loaded_problems_start_is_the_users_vector():
     assert load(King()).start.tolist() == [0, 0]
 
 
 OPERATORS = ["+", "-", "*", "//", "%", "/", "**", "<<", ">>", "&", "|", "^", "<", "==", ">="]
-EDGES = [0, 1, -1, 2, -3, 63, 64, 2**31, 2**53 + 1, 3037000500, 2**63 - 1, -(2**63)]
+EDGES = [0, 1, -1, 2, -3, 63, 64, 2**31, 2**53 + 1, 3037000500, 10**18, 2**63 - 1, -(2**63)]
 
 
 def test_each_operator_gives_pythons_answer_at_the_edges_or_raises():
@@ -209,7 +252,8 @@ def test_each_operator_gives_pythons_answer_at_the_edges_or_raises():
         except (OverflowError, ZeroDivisionError):
             continue
         answered.add(form)
-        assert (real if form == "a / b" else whole).item() == eval(form, {"a": a, "b": b, "u": a % 2**64}), (form, a, b)
+        right = eval(form.replace("~(", "not ("), {"a": a, "b": b, "u": a % 2**64})
+        assert (real if form == "a / b" else whole).item() == right, (form, a, b)
     assert answered == set(forms)
 
 

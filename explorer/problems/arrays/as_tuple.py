@@ -8,10 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from explorer.jit.python_numbers import widened_array
+from explorer.jit.python_numbers import as_kept_on_self
 from explorer.jit.reach import captured, globals_in, names_in, source_function
-
-_MOST_WIDENED = 1 << 22  # items; a larger table, such as a pattern database, keeps its narrow type
 
 
 def _keeps_integers(array: np.ndarray, given: object) -> bool:
@@ -35,8 +33,7 @@ def _as_field(value: Any) -> Any:
             return parts
     if isinstance(value, list | tuple | range | np.ndarray):
         with suppress(ValueError, OverflowError):  # rows of unequal length
-            array = np.asarray(value)
-            array = widened_array(array) if array.size <= _MOST_WIDENED else array
+            array = as_kept_on_self(np.asarray(value))
             if array.dtype.kind in "biuf" and _keeps_integers(array, value):
                 return array if array.flags.c_contiguous else array.copy()
     return None

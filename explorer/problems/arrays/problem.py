@@ -80,7 +80,7 @@ class ArrayInstance(UserInstance):
         self.state_items, self.max_degree = self._vector.dtype, int(actions)
         self.state_count = 256 ** min(self._vector.nbytes, 8)
         self._twins = Twins(type(self.subject))
-        self._problem = self._twins.of_object(self.subject)
+        self._problem = self._twins.of_problem(self.subject)
         """The user's, as Python runs it."""
         return self._state(self._vector, "start")
 
