@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from explorer.analysis.checks.claims import Discrepancy, Evidence
 from explorer.analysis.checks.ground import Best, Ground
-from explorer.analysis.checks.history import History, figures
-from explorer.analysis.checks.violations import Violations
+from explorer.analysis.checks.history import History
+from explorer.analysis.checks.violations import Told, Violations
 from explorer.analysis.phrasing import chained, counted
 from explorer.store.traces.reader import Floats
 from explorer.trace import Discipline, Status
@@ -30,16 +31,14 @@ def check_heuristic(history: History, ground: Ground, found: Violations) -> None
     costs, toward = ground.arcs.ways_to(ground.goals)
     true_cost = costs[ground.of_node]
 
-    def tell(node: int) -> tuple[str, str]:
+    def tell(node: int) -> Told:
         way = [ground.of_node[node]]
         while toward[way[-1]] >= 0:
             way.append(toward[way[-1]])
         state, shown = history.text(node), chained([ground.texts[state] for state in way], 8)
-        h, cost = figures(history.h[node], true_cost[node])
-        if len(way) == 1:
-            return state, f"h({state}) = {h}, but it is a goal."
-        doubt = "" if ground.is_true else " Those are the trace's own moves and costs, which may be the fault instead."
-        return state, f"h({state}) = {h}, but {shown} reaches the goal for {cost}.{doubt}"
+        by_a_path = Discrepancy.H if ground.is_true else Discrepancy.H_BY_ITS_OWN_COSTS
+        kind = by_a_path if len(way) > 1 else Discrepancy.H_OF_GOAL
+        return state, Evidence(kind, state, history.h[node], true_cost[node], shown)
 
     found.add("inadmissible-h", np.flatnonzero(ground.less(true_cost, history.h)), history.met_at, tell)
     if ground.is_true and not ground.listed[:-1].all():
@@ -54,7 +53,9 @@ def _step_costs(ground: Ground, path: list[str]) -> Floats:
     return ground.arcs.least_cost(states[:-1], states[1:])
 
 
-def _fault_of_path(history: History, ground: Ground, logged: Ground, path: list[str], goal: str) -> str | None:
+def _fault_of_path(
+    history: History, ground: Ground, logged: Ground, path: list[str], goal: str
+) -> Evidence | str | None:
     """A path is held against the g that was found by the search's own costs, which another check judges."""
     run, returned = history.run, f"The returned path {chained(path, 8)}"
     if not path:
@@ -74,8 +75,7 @@ def _fault_of_path(history: History, ground: Ground, logged: Ground, path: list[
     if not ground.differ(total, g):
         return None
     hint = " A parent was probably not updated together with its g." * bool(total > g)
-    path_cost, found_g = figures(total, g)
-    return f"{returned} costs {path_cost}, but the search reached {goal} with g = {found_g}.{hint}"
+    return Evidence(Discrepancy.PATH_COST, goal, g, total, chained(path, 8), where=hint)
 
 
 def check_returned_path(history: History, ground: Ground, logged: Ground, path: list[str], found: Violations) -> None:
@@ -91,7 +91,7 @@ def check_returned_path(history: History, ground: Ground, logged: Ground, path: 
         )
 
 
-def _excess(history: History, ground: Ground, path: list[str], best: Best, factor: float) -> str | None:
+def _excess(history: History, ground: Ground, path: list[str], best: Best, factor: float) -> Evidence | str | None:
     better = chained(best.path, 8)
     if history.rule.by_arrival:
         moves, fewest = len(path) - 1, len(best.path) - 1
@@ -99,9 +99,8 @@ def _excess(history: History, ground: Ground, path: list[str], best: Best, facto
     cost, least = _step_costs(ground, path).sum(), best.cost or 0.0
     if cost == np.inf or not ground.less(np.array(factor * least), cost):
         return None
-    own, best_cost, allowed = figures(cost, least, factor * least)
-    bound = f", and the factor allows only {allowed}" if factor > 1 else ""
-    return f"The answer costs {own}, but {better} costs {best_cost}{bound}."
+    kind = Discrepancy.BEYOND_FACTOR if factor > 1 else Discrepancy.NOT_CHEAPEST
+    return Evidence(kind, path[-1], cost, float(least), better, float(factor * least))
 
 
 def check_answer(history: History, ground: Ground, path: list[str], best: Best | None, found: Violations) -> None:

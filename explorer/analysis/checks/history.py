@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.analysis.checks.arcs import Arcs
-from explorer.analysis.claims import shown_apart
 from explorer.analysis.replay.timeline import ROOT, Timeline
 from explorer.costs import all_cheaper
 from explorer.store.records import read_path
@@ -14,11 +13,6 @@ from explorer.store.traces.reader import Floats, Integers, TraceReader
 from explorer.trace import DUPLICATE, PRUNED, STOPPED
 
 Flags = NDArray[np.bool_]
-
-
-def figures(*values: float) -> list[str]:
-    """Those of one sentence, so that no two that differ look equal."""
-    return list(map(shown_apart(map(float, values), least_digits=10), values))
 
 
 class _WholeTimeline(Timeline):

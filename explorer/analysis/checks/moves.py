@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from explorer.analysis.checks.claims import Discrepancy, Evidence
 from explorer.analysis.checks.ground import Ground
-from explorer.analysis.checks.history import Flags, History, figures
+from explorer.analysis.checks.history import Flags, History
 from explorer.analysis.checks.paths_kept import promised_revisions, report_ignored
-from explorer.analysis.checks.violations import Violations
+from explorer.analysis.checks.violations import Told, Violations
 from explorer.store.traces.reader import Integers
 from explorer.trace import DUPLICATE
 
@@ -15,12 +16,13 @@ def check_moves(history: History, ground: Ground, found: Violations) -> None:
     true_cost, judged = ground.arcs.nearest_cost(sources, targets, history.cost), ground.listed[sources]
     legal = true_cost < np.inf
 
-    def tell(edge: int) -> tuple[str, str]:
+    def tell(edge: int) -> Told:
         parent, child = history.text(history.parent[edge]), history.text(history.child[edge])
         if not legal[edge]:
             return child, f"{child} is generated from {parent}, but the problem has no such move."
-        logged, true = figures(history.cost[edge], true_cost[edge])
-        return child, f"The move {parent} → {child} costs {logged} in the search, and {true} in {ground.name}."
+        return child, Evidence(
+            Discrepancy.MOVE_COST, child, history.cost[edge], true_cost[edge], parent, where=ground.name
+        )
 
     found.add("illegal-move", np.flatnonzero(judged & ~legal), history.time, tell)
     if history.run.recipe.get("unpriced") and not history.rule.by_cost_from_start:
@@ -78,11 +80,11 @@ def check_successors(history: History, ground: Ground, found: Violations) -> Non
         dropped = cheaper & ~missing
         report_ignored(history, found, steps[dropped], parents[dropped], g[dropped], entries[dropped])
 
-    def tell(row: int) -> tuple[str, str]:
+    def tell(row: int) -> Told:
         parent, child = history.text(parents[row]), ground.texts[targets[row]]
         return child, f"Expanding {parent} does not generate {child}, although {ground.name} has that move."
 
-    def tell_haste(row: int) -> tuple[str, str]:
+    def tell_haste(row: int) -> Told:
         goal, parent = history.text(history.child[-1]), history.text(parents[row])
         return goal, f"{goal} is taken as soon as {parent} generates it, before {ground.texts[targets[row]]} is made."
 

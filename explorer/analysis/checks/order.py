@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.checks.history import History, figures
-from explorer.analysis.checks.violations import Violations
+from explorer.analysis.checks.claims import Discrepancy, Evidence
+from explorer.analysis.checks.history import History
+from explorer.analysis.checks.violations import Told, Violations
 from explorer.costs import priority
 from explorer.store.traces.reader import Floats, Integers
 from explorer.trace import IMPROVED, Status
@@ -119,15 +120,15 @@ def check_order(history: History, found: Violations) -> None:
         least = waiting.least_keys(history.end)[steps]
         return np.flatnonzero(history.less(least, keys) if rule.by_priority else least < keys)
 
-    def tell(row: int) -> tuple[str, str]:
+    def tell(row: int) -> Told:
         rival = waits.first_at(row + 1)
         state, other = (history.text(timeline.node[entry]) for entry in (entries[row], waits.entry[rival]))
         if not rule.by_priority:
             return state, f"{state} is expanded, while {other} waits on Open and comes first."
-        own, least = figures(keys[row], waits.key[rival])
-        taken, key = "expanded" if row + 1 < history.end else "taken as the goal", "priority" if rule.recorded else "f"
+        kind = Discrepancy.EXPANDED_EARLY if row + 1 < history.end else Discrepancy.TAKEN_EARLY
         since = f" since its path got cheaper at step {waits.since[rival]}" if stale else ""
-        return state, f"{state} is {taken} with {key} = {own}, while {other} waits on Open with {key} = {least}{since}."
+        key = "priority" if rule.recorded else "f"
+        return state, Evidence(kind, state, keys[row], waits.key[rival], other, where=since, key=key)
 
     early = overtakes(waits)
     may_be_stale = history.run.is_imported and rule.by_cost_from_start and not rule.tree

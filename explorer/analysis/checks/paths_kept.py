@@ -3,8 +3,9 @@
 import numpy as np
 
 from explorer.analysis.checks.arcs import Figures
-from explorer.analysis.checks.history import Flags, History, figures
-from explorer.analysis.checks.violations import Violations
+from explorer.analysis.checks.claims import Discrepancy, Evidence
+from explorer.analysis.checks.history import Flags, History
+from explorer.analysis.checks.violations import Told, Violations
 from explorer.analysis.phrasing import counted
 from explorer.store.traces.reader import Floats, Integers
 from explorer.trace import DUPLICATE, Status
@@ -13,10 +14,9 @@ from explorer.trace import DUPLICATE, Status
 def check_sums(history: History, found: Violations) -> None:
     base = history.expanded_g[history.step - 1]
 
-    def tell(edge: int) -> tuple[str, str]:
+    def tell(edge: int) -> Told:
         child, parent = history.text(history.child[edge]), history.text(history.parent[edge])
-        g, parent_g, cost = figures(history.g[edge], base[edge], history.cost[edge])
-        return child, f"{child} gets g = {g}, but its parent {parent} has g = {parent_g} and the edge costs {cost}."
+        return child, Evidence(Discrepancy.SUM, child, history.g[edge], base[edge], parent, history.cost[edge])
 
     found.add("wrong-g", np.flatnonzero(history.differ(history.g, base + history.cost)), history.time, tell)
 
@@ -51,12 +51,11 @@ def check_expansions(history: History, found: Violations) -> None:
                 "search or with stale entries on a heap. That costs only time."
             )
 
-    def tell_g(row: int) -> tuple[str, str]:
+    def tell_g(row: int) -> Told:
         state = history.text(history.expanded[row])
-        told, true = figures(g[row], known_g[row])
-        return state, f"{state} is expanded with g = {told}, but its path costs {true}."
+        return state, Evidence(Discrepancy.EXPANDED_G, state, g[row], known_g[row])
 
-    def tell_repeat(row: int) -> tuple[str, str]:
+    def tell_repeat(row: int) -> Told:
         state = history.text(history.expanded[row])
         return state, f"{state} is expanded while it is not on Open."
 
@@ -82,10 +81,9 @@ def report_ignored(
     """Paths that were not taken, each with the entry that its node had then."""
     cheaper, on_open = history.less(g, history.entry_g[entries]), history.taken_at[entries] > steps
 
-    def tell(row: int) -> tuple[str, str]:
+    def tell(row: int) -> Told:
         child, parent = history.text(history.timeline.node[entries[row]]), history.text(parents[row])
-        offered, kept = figures(g[row], history.entry_g[entries[row]])
-        return child, f"{child} is reached from {parent} with g = {offered}, but keeps g = {kept}."
+        return child, Evidence(Discrepancy.KEPT_G, child, history.entry_g[entries[row]], g[row], parent)
 
     for kind in promised_revisions(history):
         found.add(kind, np.flatnonzero(cheaper & (on_open == (kind == "missed-update"))), steps, tell)
@@ -118,7 +116,7 @@ def check_origins(history: History, found: Violations) -> None:
     if not history.run.recipe.get("own_path"):  # which may end at the root of a backward search
         strays |= is_answer & ~is_expanded & (history.run.expanded > 0) & (nodes > 0)
 
-    def tell(entry: int) -> tuple[str, str]:
+    def tell(entry: int) -> Told:
         state = history.text(nodes[entry])
         return (
             state,
@@ -133,8 +131,7 @@ def check_ending(history: History, found: Violations) -> None:
     run, answer, nodes = history.run, history.answer, history.timeline.node
     if answer is not None and run.cost is not None and not history.is_root[answer]:
         goal, known = history.text(nodes[answer]), history.entry_g[answer]
-        told, true = figures(run.cost, known)
-        evidence = f"{goal} is taken as the goal with g = {told}, but its path costs {true}."
+        evidence = Evidence(Discrepancy.GOAL_G, goal, float(run.cost), known)
         found.judge("wrong-g", history.end, goal, evidence if history.differ(np.array(run.cost), known) else None)
     if not history.rule.order_is_known:
         return

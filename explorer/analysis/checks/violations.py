@@ -1,10 +1,11 @@
 """What `check` can find, and which of its findings is the cause of the others."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from explorer.analysis.checks.claims import Evidence
 from explorer.store.traces.reader import Integers
 
 KINDS = {
@@ -32,6 +33,9 @@ KINDS = {
 _RANKS = {kind: rank for rank, kind in enumerate(KINDS)}
 _EXAMPLES = 5  # of each kind
 
+Told = tuple[str, Evidence | str]
+"""A state, and the evidence against it. That is text only where it has no cost in it."""
+
 
 @dataclass(frozen=True)
 class Violation:
@@ -40,6 +44,8 @@ class Violation:
     """The expansion at which it shows: 0 is before the first, and one past the last is the answer."""
     state: str
     evidence: str
+    _claim: Evidence | str = field(default="", repr=False, compare=False)
+    """What the evidence was printed from."""
 
 
 def _precedence(fault: Violation) -> tuple[int, int, int]:
@@ -59,15 +65,16 @@ class Violations:
         self.unseen: list[str] = []
         """Why finding no fault would be no pass."""
 
-    def add(self, kind: str, rows: Integers, steps: Integers, tell: Callable[[int], tuple[str, str]]) -> None:
+    def add(self, kind: str, rows: Integers, steps: Integers, tell: Callable[[int], Told]) -> None:
         """`rows` are at fault, and may be none. `steps` is by row, and `tell` gives a row's state and evidence."""
         self.checked.add(kind)
         if len(rows):
             self._counts[kind] = self._counts.get(kind, 0) + len(rows)
-            first = rows[np.argsort(steps[rows], kind="stable")[:_EXAMPLES]].tolist()
-            self._examples += [Violation(kind, int(steps[row]), *tell(row)) for row in first]
+            for row in rows[np.argsort(steps[rows], kind="stable")[:_EXAMPLES]].tolist():
+                state, evidence = tell(row)
+                self._examples.append(Violation(kind, int(steps[row]), state, str(evidence), evidence))
 
-    def judge(self, kind: str, step: int, state: str, evidence: str | None) -> None:
+    def judge(self, kind: str, step: int, state: str, evidence: Evidence | str | None) -> None:
         """A test that can fail only once. It passed if there is no evidence."""
         self.add(kind, np.arange(int(evidence is not None)), np.array([step]), lambda _: (state, evidence or ""))
 

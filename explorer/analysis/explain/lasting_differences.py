@@ -10,9 +10,10 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.analysis.checks import moves, order, paths_kept
+from explorer.analysis.checks.claims import Discrepancy, Evidence
 from explorer.analysis.checks.ground import Ground, as_logged
-from explorer.analysis.checks.history import History, figures
-from explorer.analysis.checks.violations import Violation, Violations
+from explorer.analysis.checks.history import History
+from explorer.analysis.checks.violations import Told, Violation, Violations
 from explorer.store.traces.reader import TraceReader
 
 _OF_THE_PROBLEM = {"wrong-cost": "cost", "missing-successor": "successors", "inadmissible-h": "heuristic"}
@@ -42,10 +43,9 @@ def _compare_h(history: History, other: History, ground: Ground, found: Violatio
     theirs[other.state_id] = other.h
     theirs = theirs[ground.of_node]
 
-    def tell(node: int) -> tuple[str, str]:
+    def tell(node: int) -> Told:
         state = history.text(node)
-        own, others = figures(history.h[node], theirs[node])
-        return state, f"h({state}) = {own}, against {others} in {ground.name}."
+        return state, Evidence(Discrepancy.H_OF_ANOTHER_RUN, state, history.h[node], theirs[node], where=ground.name)
 
     found.add("inadmissible-h", np.flatnonzero(ground.less(theirs, history.h)), history.met_at, tell)
 
