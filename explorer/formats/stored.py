@@ -35,6 +35,8 @@ def _given(store: Store, run: RunRecord, problem: Any) -> Instance:
     from explorer.formats.loader import from_definition, is_domain, load
     from explorer.problems.python.constructors import Definition, is_maker
 
+    if isinstance(problem, Instance):
+        problem.refresh()
     definition, item = None, None
     if isinstance(problem, str | os.PathLike) and is_reference(os.fspath(problem)):
         file, member, item = split_reference(os.fspath(problem))

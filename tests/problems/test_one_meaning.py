@@ -187,6 +187,15 @@ def test_the_users_own_objects_are_left_alone_and_still_count_calls(ex):
     assert type(scope["W"]) is type(problem.ends[0]) is np.ndarray
 
 
+def test_verify_sees_a_global_that_was_changed_after_the_run(ex):
+    scope = {"FARE": 1}
+    exec("def cost(self, s):\n return FARE", scope)
+    run = ex.run(two_steps(scope["cost"]), "ucs")
+    assert run.verify().identical
+    scope["FARE"] = 2
+    assert not run.verify().identical
+
+
 def test_a_number_from_another_library_raises_rather_than_wraps(ex):
     with pytest.raises(ExplorerError, match=r"test_one_meaning.py line \d+.*overflow"):
         ex.run(two_steps(lambda self, s: HUNDREDS.flat[0] * 3), "ucs")
