@@ -95,8 +95,8 @@ class Format:
 _GRID = ("start", "goal", "moves", "corners", "order")
 NUMERIC_GRID_SETTINGS = (*_GRID, "wall", "floor", "weight")
 _GRAPH = ("start", "goal", "undirected", "encoding")
-_ATTRIBUTED = (*_GRAPH, "weight", "direction", "lookalikes", "names")
-_TABULAR = tuple(dict.fromkeys((*_ATTRIBUTED, "decimal", "layout", "column", "no_edge", *NUMERIC_GRID_SETTINGS)))
+_ATTRIBUTED = (*_GRAPH, "weight", "direction", "lookalikes", "names", "no_edge")
+_TABULAR = tuple(dict.fromkeys((*_ATTRIBUTED, "decimal", "layout", "column", *NUMERIC_GRID_SETTINGS)))
 _TABLE = Format("a table of edges, an adjacency matrix or a grid", "problems.layouts:read_table", _TABULAR, None)
 _PICTURE = Format("a picture of a grid", "problems.grids.images:read_picture", NUMERIC_GRID_SETTINGS, "grid")
 _XML = Format("GraphML, or an AIspace search graph", "problems.graphs.xml_graphs:read_xml_graph", _ATTRIBUTED)
@@ -145,7 +145,7 @@ FILES = {
     ),
     ".edgelist": replace(_TABLE, summary="a list of edges"),
     ".adjlist": Format(
-        "lists of neighbours", "problems.graphs.typed_lists:read_lists", (*_GRAPH, "weight", "lookalikes")
+        "lists of neighbours", "problems.graphs.typed_lists:read_lists", (*_GRAPH, "weight", "lookalikes", "no_edge")
     ),
     ".json": _JSON,
     ".geojson": GEOJSON,

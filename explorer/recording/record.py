@@ -19,10 +19,10 @@ def plan_for(problem: Any, algorithm: str | None, heuristic: Any, given: Mapping
     settings = {name: value for name, value in given.items() if name in SETTINGS}
     options = {name: value for name, value in given.items() if name not in SETTINGS}
     choice = load_heuristic(heuristic, settings)
-    if isinstance(choice, HeuristicTable):
+    table = choice if isinstance(choice, HeuristicTable) else None
+    refuse_settings_for_h(settings, table)
+    if table is not None:
         settings = beside_table(problem, settings)
-    else:
-        refuse_settings_for_h(settings)
     if isinstance(problem, Instance):
         problem.refresh()
     return make_plan(load(problem, **settings), algorithm, choice, options)

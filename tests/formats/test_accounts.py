@@ -127,6 +127,9 @@ def test_counts_may_come_first(ex, save, name, separator, counts):
         ("g.csv", "Roads / from,to,km,lanes, / P,Q,2,1, / Q,R,3,4,", 'line 1 "Roads"; the column "lanes"'),
         ("g.csv", ",P,Q,R / P,0,2, / Q,,0,3 / R / Source: the atlas", 'line 5 "Source: the atlas"'),
         ("g.csv", ",P,Q,R,Total / P,0,2,,2 / Q,,0,3,3 / R,,,0,0 / Total,0,2,3,5", 'the column "Total"; line 5'),
+        ("g.csv", ",P,Q,R / P,0,2, / Q,,0,3 / R,,,0 / Total,0,2,3", 'line 5 "Total,0,2,3"'),
+        ("g.csv", ",P,Q,R,Total / P,0,2,,2 / Q,,0,3,3 / R,,,0,0", 'the column "Total"'),
+        ("g.txt", "Roads / x P Q R / P - 2 - / Q - - 3 / R - - -", 'line 1 "Roads"'),
         ("g.csv", "Roads, 2026 / ,P,Q,R / P,0,2, / Q,,0,3 / R,,,0", 'line 1 "Roads,2026"'),
         ("g.txt", "Roads / P: Q,2 / Q: R,3 / Source: the atlas", 'line 1 "Roads"; line 4 "Source'),
         ("g.json", '{"edges": [["P", "Q", 2], ["Q", "R", 3]], "closed": [["P", "Q"]]}', 'the key "closed"'),
@@ -172,6 +175,37 @@ def test_a_merged_cell_holds_for_each_of_its_rows():
     assert arcs_of(problem) == [("P", "Q", 2), ("P", "R", 9), ("Q", "R", 3)]
 
 
+@pytest.mark.parametrize(
+    ("sheet", "heuristic", "cause"),
+    [
+        ("h=Sheet", None, "in a workbook, and none is given"),
+        ("h=Sheet", {"P": 0, "Q": 0}, "in a workbook, and none is given"),
+        ("z=Sheet", None, "z=Sheet"),
+        (["Sheet", "Other"], None, "names several"),
+    ],
+)
+def test_a_sheet_that_is_not_read_is_refused(ex, sheet, heuristic, cause):
+    with pytest.raises(InputError, match=cause):
+        ex.run(workbook("g.xlsx", [["P", "Q", 2]]), "astar", heuristic, start="P", goal="Q", sheet=sheet)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("g.txt", "P: Q,2 R,-1 / Q: R,3"),
+        ("g.json", '{"P": {"Q": 2, "R": -1}, "Q": {"R": 3}}'),
+        ("g.dot", "digraph{P->Q[cost=2]; P->R[cost=-1]; Q->R[cost=3]}"),
+    ],
+)
+def test_a_mark_for_no_edge_works_beyond_tables(save, name, text):
+    assert arcs_of(load(save(name, text), start="P", no_edge=-1)) == ARCS
+
+
+def test_bars_between_one_letter_names_are_no_walls(save):
+    problem = load(save("g.txt", "from | to / S | A / A | G / S | B"), start="S")
+    assert arcs_of(problem) == [("S", "A", 1), ("A", "G", 1), ("S", "B", 1)]
+
+
 AISPACE = "<GRAPH><NODE><NAME>P</NAME><INDEX>0</INDEX></NODE></GRAPH>"
 
 
@@ -194,6 +228,10 @@ AISPACE = "<GRAPH><NODE><NAME>P</NAME><INDEX>0</INDEX></NODE></GRAPH>"
         ("g.txt", "P: Q,2", {"column": "source=P"}, "--column does not apply"),
         ("g.json", '{"P": {"Q": 2}}', {"links": "ids"}, "--links does not apply"),
         ("g.csv", ROADS, {"column": "h=km"}, "for a table of h"),
+        ("g.csv", "from,to / P,Q / to,from / R,Q", {}, "line 3: .*another order"),
+        ("g.csv", "from,to,km / P,Q,2 / # to,from,km / R,Q,3", {}, "line 3: .*another order"),
+        ("g.txt", "P: Q,2", {"no_edge": -1}, '--no-edge "-1" matches none'),
+        ("g.json", '{"P": ["Q"]}', {"no_edge": -1}, "--no-edge needs one attribute"),
     ],
 )
 def test_what_cannot_be_accounted_for_is_refused(ex, save, name, text, settings, cause):

@@ -247,3 +247,26 @@ def test_a_stray_never_changes_the_problem_in_silence(write, name):
             continue
         assert problem.key() == clean.key(), damaged
         assert problem.account.left_out or stray == "", damaged  # an empty line at either end holds nothing
+
+
+def test_an_empty_cell_with_a_colour_is_asked_about(ex):
+    book = openpyxl.Workbook()
+    for row in (["A maze"], ["S", None, "G"]):
+        book.active.append(row)
+    for cell, colour in {"B1": "FF0000", "A2": "00FF00", "B2": "000000", "B3": "000000", "C4": "FFFFFF"}.items():
+        book.active[cell].fill = openpyxl.styles.PatternFill("solid", fgColor=colour)
+    book.save("m.xlsx")
+    with pytest.raises(AmbiguityError, match='at 1,0, "colour-000000" could be a wall'):
+        load("m.xlsx", moves=4, floor="margin")
+    walled = ex.run("m.xlsx", moves=4, floor="margin", wall="colour-000000")
+    assert walled.cost == 6 and "the colours of cells that are not empty" in str(walled)
+    assert ex.run("m.xlsx", moves=4, floor=["margin", "colour-000000"]).cost == 2
+
+
+def test_a_narrow_table_with_walls_is_a_grid(ex, write):
+    assert ex.run(write("m.csv", "S,#,G\n,,\n#,#,#\n")).cost == 4
+
+
+def test_a_last_row_with_a_letter_too_many_is_no_note(write):
+    with pytest.raises(InputError, match="line 3: the row has 5 cells"):
+        load(write("m.txt", "S#..\n.#..\n...Gq\n"))

@@ -137,7 +137,7 @@ def test_three_edges_are_no_matrix(ex, write, text):
         ("m.csv", ",P,Q\nP,0,-2\nQ,2,0\n", {}, 'line 2: in the column "Q", the cost -2 is negative'),
         ("m.csv", ",P,Q\nP,0,2\nQ,far,0\n", {}, 'line 3: in the column "P", cost "far" is not a number'),
         ("m.csv", ",P,Q\nP,0,2\nq,2,0\n", {}, 'line 3: the row "q" has no column'),
-        ("m.csv", ",P,Q\nP,0,2\nQ,2,0\nTotal,2,2\n", {}, "3 rows but 2 columns"),
+        ("m.csv", ",P,Q\nP,0,2\nQ,2,0\nR,2,2\n", {}, "3 rows but 2 columns"),
         ("m.csv", "0,n/a,1,1\n1,0,1,1\n1,1,0,1\n1,1,1,0\n", {}, 'line 1: in the column "1", cost "n/a"'),
         ("m.csv", "1,2\n3,4\n5,6\n7,8\n", {"layout": "matrix"}, "as many rows as columns"),
         ("m.csv", "1,2,3\n", {"layout": "round"}, "choose from edges, matrix"),

@@ -43,10 +43,11 @@ def require_not_meant_as_grid(source: Source, network: Network, start: object) -
         raise _ask(source, f"this was read as a graph, but the start {start} is a cell", "grid")
 
 
-def _is_wide_and_bare(sheet: Sheet) -> bool:
-    """It has more columns than a list of edges, and no names."""
-    rows = body(sheet.head, is_cell)
-    return bool(rows) and all(len(cells) > _EDGE_COLUMNS and all(map(is_cell, cells)) for _, cells in rows)
+def _could_be_grid(sheet: Sheet) -> bool:
+    """It has no names, and either a wall or more columns than a list of edges."""
+    rows = [row.cells for row in body(sheet.head, is_cell)]
+    is_wide = min(map(len, rows), default=0) > _EDGE_COLUMNS
+    return (is_wide or any("#" in cells[1:] for cells in rows)) and all(all(map(is_cell, cells)) for cells in rows)
 
 
 def _checked(source: Source, problem: Network | GridMap) -> Network | GridMap:
@@ -78,7 +79,7 @@ def _read_sheet(sheet: Sheet) -> Network | GridMap:
         if matrix.could_be_edges:
             raise _ask(source, "this could be a list of edges or an adjacency matrix", "edges", "matrix")
         return read_matrix(matrix)
-    if not _is_wide_and_bare(sheet):
+    if not _could_be_grid(sheet):
         return read_edges(sheet)
     if matrix is not None and not (matrix.row_names or matrix.column_names):
         raise _ask(source, "this could be an adjacency matrix or a grid", "matrix", "grid")

@@ -16,7 +16,7 @@ from explorer.formats.text.left_out import leave_out_lines, leave_out_names
 from explorer.formats.text.numbers import is_number
 from explorer.formats.text.separators import SPACES, is_comment_line, separator_of
 from explorer.formats.text.source import Source
-from explorer.formats.text.workbooks import Merged, read_workbook
+from explorer.formats.text.workbooks import Colours, Merged, read_workbook
 
 HEAD = 50  # rows
 _MOST_PADDING = 2_000_000  # cells
@@ -100,10 +100,12 @@ class Sheet:
         """`role` picks a workbook's sheet."""
         self.source, self._text = source, ""
         self.merged: Sequence[Merged] = ()
+        self.colours: Colours = {}
         self.unused_columns: dict[int, str] = {}
         """Their headings. A reader that knows the columns enters them here, and takes out each that it uses."""
         if source.suffix == ".xlsx":
-            (rows, self.merged), self.separator = read_workbook(source, role), "\t"
+            rows, self.colours, self.merged = read_workbook(source, role)
+            self.separator = "\t"
             self._hold(_joined(rows))
             return
         text = self._text = source.text().removesuffix("\n")
@@ -124,6 +126,7 @@ class Sheet:
         )
         """How many cells of each row are not empty."""
         self._unused = self.filled > 0
+        vars(self).pop("head", None)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -171,7 +174,14 @@ class Sheet:
                 rows[y] += [""] * (across.stop - len(rows[y]))
                 rows[y][across.start : across.stop] = [rows[down.start][across.start]] * len(across)
         self._hold(_joined(rows))
-        vars(self).pop("head", None)
+
+    def show_colours(self) -> None:
+        """Give each empty cell the name of its colour, unless it is in a row of text that has not been used."""
+        rows = [row.cells for row in self.rows()]
+        for (y, x), colour in self.colours.items():
+            if not self._unused[y]:
+                rows[y][x] = rows[y][x] or colour
+        self._hold(_joined(rows))
 
     def index(self, row: Row) -> int:
         return int(self.lines.searchsorted(row.line))

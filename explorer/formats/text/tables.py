@@ -151,16 +151,21 @@ class Table:
         """Less blank rows, comments and repeats of the header."""
         rows = first + np.flatnonzero(self.sheet.filled[first:])
         if any(map(self.sheet.may_hold, _MARKS)) or self.sheet.may_hold(self.headings[0], times=2):
-            leading, heading = self.sheet.column(rows, 0), self.headings[0]
-            doubtful = [at for at, cell in enumerate(leading) if cell == heading or cell.startswith(_MARKS)]
-            rows = np.delete(rows, [at for at in doubtful if self._is_skipped(self.sheet.row(rows[at]).cells)])
+            leading, headings = self.sheet.column(rows, 0), set(self.headings)
+            doubtful = [at for at, cell in enumerate(leading) if cell in headings or cell.startswith(_MARKS)]
+            rows = np.delete(rows, [at for at in doubtful if self._is_skipped(self.sheet.row(rows[at]))])
         if not len(rows):
             raise self.source.error("there are no rows under the header", self._line)
         return rows
 
-    def _is_skipped(self, cells: list[str]) -> bool:
-        filled = list(filter(None, cells))
-        return is_comment(filled) or (self.has_header and filled == list(filter(None, self.headings)))
+    def _is_skipped(self, row: Row) -> bool:
+        filled, headings = list(filter(None, row.cells)), list(filter(None, self.headings))
+        as_header = _as_headings(filled, len(headings))
+        is_reordered = self.has_header and as_header != headings and sorted(as_header) == sorted(headings)
+        if is_reordered and max(map(len, headings)) > 1:  # under u,v the row v,u may be an edge
+            fault = "this is the header again, with its columns in another order; give every row the same order"
+            raise self.source.error(fault, row.line)
+        return is_comment(filled) or (self.has_header and filled == headings)
 
     def _padded(self, index: int) -> list[str]:
         cells = self.sheet.row(index).cells

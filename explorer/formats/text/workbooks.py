@@ -1,11 +1,11 @@
-"""One sheet of an Excel workbook, as rows of text and its merged ranges."""
+"""One sheet of an Excel workbook, as rows of text, with its merged ranges and its colours."""
 
 import io
 import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from explorer.errors import InputError, shorten, unknown
 from explorer.formats.text.left_out import leave_out_names
@@ -22,7 +22,12 @@ _PROLOG = 2**16  # bytes
 _MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s[^<>]*?ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 _TOO_WIDE = f"the sheet spans more than {MAX_CELLS:,} cells, the limit"
 
+COLOUR = "colour-"
+_WHITE = ("FFFFFF", "theme0", "indexed1", "indexed9")
+
 _Row = tuple["ReadOnlyCell", ...]
+Colours = dict[tuple[int, int], str]
+"""By row and column, the name of each fill that is not white."""
 
 
 class Merged(NamedTuple):
@@ -60,12 +65,14 @@ def _rows(source: Source, book: "Workbook", title: str) -> Iterator[_Row]:
 
 def _chosen_sheet(source: Source, book: "Workbook", role: str) -> str:
     titles, prefix = [sheet.title for sheet in book.worksheets], f"{role}=" * bool(role)
-    for choice in source.sheet:
-        if choice.startswith(prefix) and (role or "=" not in choice or choice in titles):
-            wanted = choice.removeprefix(prefix).casefold()
-            if fitting := [title for title in titles if title.casefold() == wanted]:
-                return fitting[0]
-            raise unknown(f"--sheet in {source.name}:", choice.removeprefix(prefix), titles)
+    for_others = () if role else [one for one in source.sheet if one.startswith("h=") and one not in titles]
+    chosen = [one.removeprefix(prefix) for one in source.sheet if one.startswith(prefix) and one not in for_others]
+    if len(set(chosen)) > 1:
+        raise source.error("only one sheet can hold the table, but --sheet names several")
+    if chosen:
+        if fitting := [title for title in titles if title.casefold() == chosen[0].casefold()]:
+            return fitting[0]
+        raise unknown(f"--sheet in {source.name}:", chosen[0], titles)
     in_use = [one for one in titles if any(cell.value is not None for row in _rows(source, book, one) for cell in row)]
     filled = [title for title in in_use if book[title].sheet_state == "visible"]
     leave_out_names(source, "hidden sheet", [title for title in in_use if title not in filled])
@@ -99,9 +106,23 @@ def _merged(source: Source, book: "Workbook", title: str) -> list[Merged]:
     return merged
 
 
-def _values(source: Source, book: "Workbook", title: str) -> list[list[str]]:
-    rows, formulas = [], list[tuple[int, int]]()
+def _colour(fill: Any) -> str:
+    if not getattr(fill, "patternType", None):
+        return ""
+    colour = fill.fgColor
+    name = colour.rgb[2:] if colour.type == "rgb" else f"{colour.type}{colour.value}"
+    name += f"{colour.tint:+.2f}" if colour.tint else ""
+    return "" if name in _WHITE else COLOUR + name
+
+
+def _values(source: Source, book: "Workbook", title: str) -> tuple[list[list[str]], Colours]:
+    rows, formulas, colours = [], list[tuple[int, int]](), Colours()
+    fills = {number: colour for number, fill in enumerate(book._fills) if (colour := _colour(fill))}
+    by_style = {number: fills[style.fillId] for number, style in enumerate(book._cell_styles) if style.fillId in fills}
     for y, row in enumerate(_rows(source, book, title)):
+        for x, cell in enumerate(row if by_style else ()):
+            if colour := by_style.get(getattr(cell, "_style_id", -1)):
+                colours[y, x] = colour
         rows.append([_text(source, cell.value) for cell in row])
         formulas += [(y, x) for x, cell in enumerate(row) if cell.data_type == "f"]
     results = list(_rows(source, _opened(source, formulas=False), title)) if formulas else []
@@ -111,17 +132,17 @@ def _values(source: Source, book: "Workbook", title: str) -> list[list[str]]:
                 f"the formula in {cell.coordinate} has no saved result; open the workbook in a spreadsheet and save it"
             )
         rows[y][x] = _text(source, cell.value)
-    return rows
+    return rows or [[]], colours
 
 
-def read_workbook(source: Source, role: str = "") -> tuple[list[list[str]], list[Merged]]:
+def read_workbook(source: Source, role: str = "") -> tuple[list[list[str]], Colours, list[Merged]]:
     """The sheet is the only one in use, or the one named by `--sheet [ROLE=]NAME`."""
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which are not read
             _require_safe_to_unpack(source)
             book = _opened(source, formulas=True)
             title = _chosen_sheet(source, book, role)
-            return _values(source, book, title) or [[]], _merged(source, book, title)
+            return *_values(source, book, title), _merged(source, book, title)
     except InputError:
         raise
     except Exception as error:  # a damaged archive fails in zipfile, zlib, the XML parser or openpyxl

@@ -25,18 +25,30 @@ def _value(text: str) -> float | str:
     return text.strip().casefold()
 
 
-def costs_or_nan(source: Source, cells: Sequence[str], separator: str, complain: Complain) -> Costs:
-    """NaN where a cell holds a value of `--no-edge`. Each of those must be in some cell."""
+def marked_absent(source: Source, cells: Sequence[str]) -> list[bool]:
+    """Which cells hold a value of `--no-edge`. Each of those must be in some cell."""
     marks = {_value(mark): mark for mark in source.no_edge if mark.lower() != NO_MARK}
-    if not marks:
-        return np.asarray(parse_numbers(cells, separator, source.decimal, "cost", complain))
     values = {cell: _value(cell) for cell in set(cells)}
     if unmatched := marks.keys() - values.values():
         raise source.error(f'--no-edge "{shorten(marks[unmatched.pop()])}" matches none of its costs')
-    is_absent = [values[cell] in marks for cell in cells]
-    present = ["0" if absent else cell for cell, absent in zip(cells, is_absent, strict=True)]
     source.account.read_as += [f'"{shorten(mark, 30)}" is no edge' for mark in marks.values()]
+    return [values[cell] in marks for cell in cells]
+
+
+def costs_or_nan(source: Source, cells: Sequence[str], separator: str, complain: Complain) -> Costs:
+    """NaN stands for no edge."""
+    if not source.no_edge:
+        return np.asarray(parse_numbers(cells, separator, source.decimal, "cost", complain))
+    is_absent = marked_absent(source, cells)
+    present = ["0" if absent else cell for cell, absent in zip(cells, is_absent, strict=True)]
     return np.where(is_absent, np.nan, parse_numbers(present, separator, source.decimal, "cost", complain))
+
+
+def drop_absent(source: Source, network: Network) -> None:
+    if source.no_edge:
+        exists = ~np.isnan(network.costs)
+        network.sources, network.targets = network.sources[exists], network.targets[exists]
+        network.costs = network.costs[exists]
 
 
 def ask_if_no_edge(fault: InputError, cost: float) -> AmbiguityError:

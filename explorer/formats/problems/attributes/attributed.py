@@ -9,7 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.errors import InputError, shorten
-from explorer.formats.problems.attributes.absent_edges import Costs, lay_both_ways, reverse_pair
+from explorer.formats.problems.attributes.absent_edges import (
+    Costs,
+    drop_absent,
+    lay_both_ways,
+    marked_absent,
+    reverse_pair,
+)
 from explorer.formats.problems.attributes.directions import Convention, orient
 from explorer.formats.problems.attributes.node_names import names_and_aliases, renumbered, respellings
 from explorer.formats.problems.attributes.weights import UNIT, Fields, choose_weight, undressed
@@ -78,7 +84,11 @@ def _numbers(source: Source, graph: AttributedGraph, fields: Fields, name: str, 
     if graph.is_drawing and name == "weight":
         values = [1 if value is None else value for value in values]
     costs = np.array(list(map(_number, values)))
-    if (bad := np.flatnonzero(~((costs >= least) & (costs < inf)))).size:
+    is_valid = (costs >= least) & (costs < inf)
+    if source.no_edge:
+        is_absent = marked_absent(source, list(map(str, values)))
+        costs[is_absent], is_valid[is_absent] = nan, True
+    if (bad := np.flatnonzero(~is_valid)).size:
         edge, value = graph.edges[bad[0]], fields[name][bad[0]]
         has = f"has no {name}, though others do"
         if value is not None:
@@ -93,9 +103,10 @@ def _assemble(source: Source, graph: AttributedGraph, fields: Fields, weight: st
     ends = np.array([numbers.setdefault(end, len(numbers)) for edge in graph.edges for end in edge[:2]], np.int32)
     merged = respellings(source, list(numbers), graph.nodes if graph.declared is None else graph.declared)
     ids, renumber = renumbered(list(numbers), merged)
-    costs = np.ones(len(graph.edges)) if weight is None else _numbers(source, graph, fields, weight)
-    ends = renumber[ends]
+    ends, costs = renumber[ends], np.ones(len(graph.edges))
     network = Network(source.name, ids, ends[::2], ends[1::2], costs, cost_name=weight or UNIT, aliases=merged)
+    if weight is not None:
+        network.costs = _numbers(source, graph, fields, weight)
     attributes = [graph.nodes.get(node, {}) for node in ids]
     if any("h" in given for given in attributes):
         network.h = np.array([_number(given.get("h")) for given in attributes])
@@ -112,6 +123,8 @@ def build_network(source: Source, graph: AttributedGraph) -> Network:
     fields = _fields(graph.edges)
     weight = choose_weight(source, fields, graph.is_drawing)
     pair = reverse_pair(source, fields, weight)
+    if source.no_edge and (weight is None or pair):
+        raise source.error("--no-edge needs one attribute that holds the costs")
     network = _assemble(source, graph, fields, None if weight in (pair or ()) else weight)
     nodes = {node: graph.nodes.get(node, {}) for node in network.names}
     names, aliases = names_and_aliases(source, nodes, graph.ids_are_serial)
@@ -134,6 +147,7 @@ def build_network(source: Source, graph: AttributedGraph) -> Network:
         )
     else:
         used = orient(source, network, fields, complain, two_way, graph.convention)
+    drop_absent(source, network)
     leave_out_names(source, "edge attribute", [name for name in fields if name not in (weight, *used, "id", "key")])
     of_nodes = dict.fromkeys(chain.from_iterable(graph.nodes.values()))
     leave_out_names(source, "node attribute", [name for name in of_nodes if name not in (*_OF_NODES, source.names)])

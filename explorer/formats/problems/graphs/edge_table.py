@@ -14,6 +14,7 @@ from explorer.formats.problems.attributes.absent_edges import (
     Costs,
     ask_if_no_edge,
     costs_or_nan,
+    drop_absent,
     lay_both_ways,
     reverse_pair,
 )
@@ -25,7 +26,7 @@ from explorer.formats.text.ambiguity import AmbiguityError
 from explorer.formats.text.numbers import is_number
 from explorer.formats.text.sheet import Row, Sheet, is_comment, is_title
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import Table, folded, refuse_settings
+from explorer.formats.text.tables import Table, refuse_settings
 from explorer.problems.graphs.network import Network
 
 _SOURCE = ("source", "from", "src", "origin", "start", "tail", "u", "node1", "fromnode", "sourcenode", "startnode")
@@ -54,8 +55,7 @@ _LOOSELY = {
 
 def heads_edges(matrix: Matrix) -> bool:
     """Is its top row the header of a table of edges? `Start` and `End` may be nodes too, and then have rows."""
-    headings = {*map(folded, matrix.top_row)} - {*map(folded, matrix.row_names or ())}
-    return all(headings & {*usual, *_LOOSELY[end]} for end, usual in _ENDS.items())
+    return all(matrix.headings & {*usual, *_LOOSELY[end]} for end, usual in _ENDS.items())
 
 
 def _ends(source: Source, table: Table) -> tuple[list[str], NDArray[np.int32], dict[str, str]]:
@@ -186,8 +186,5 @@ def read_edges(sheet: Sheet) -> Network:
         lay_both_ways(source, network, pair, _costs(table, fields, pair), source.undirected)
     else:
         table.use(orient(source, network, fields, table.error, source.undirected, Convention()))
-    if source.no_edge:
-        exists = ~np.isnan(network.costs)
-        network.sources, network.targets = network.sources[exists], network.targets[exists]
-        network.costs = network.costs[exists]
+    drop_absent(source, network)
     return network

@@ -13,7 +13,7 @@ from explorer.formats.text.numbers import Complain, parse_numbers
 from explorer.formats.text.separators import COMMENT, first_lines
 from explorer.formats.text.sheet import Row, Sheet, is_comment, read_sheet
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import Table, folded, names_columns, spread_values
+from explorer.formats.text.tables import Table, names_columns, spread_values
 from explorer.problems.account import Account
 from explorer.problems.graphs.pair_table import PairTable
 from explorer.problems.instance import HeuristicTable
@@ -28,9 +28,8 @@ _LEFT_OUT = ("", "-", "–", "—")
 
 def _is_between_pairs(matrix: Matrix) -> bool:
     """A table of two nodes with the columns node, h and note is square too."""
-    headings = {*map(folded, matrix.top_row)} - {*map(folded, matrix.row_names or ())}
     is_plain = len(matrix.top_row) == 2 and not (matrix.row_names and matrix.column_names)
-    return matrix.is_evident and not is_plain and headings.isdisjoint(_ESTIMATE)
+    return matrix.is_evident and not is_plain and matrix.headings.isdisjoint(_ESTIMATE)
 
 
 def _read_pairs(source: Source, matrix: Matrix) -> PairTable:
@@ -133,7 +132,10 @@ def read_heuristic_table(source: Source) -> HeuristicTable:
     return replace(table, left_out=left_out_of(source))
 
 
-def refuse_settings_for_h(settings: Mapping[str, object]) -> None:
-    """For a run that has no table of h."""
-    if settings.get("column") and names_columns(Source("", b"").read_as({"column": settings["column"]}), "node", "h"):
+def refuse_settings_for_h(settings: Mapping[str, object], table: HeuristicTable | None) -> None:
+    """Those that the run's table of h, if it has one, cannot have been meant by."""
+    given = Source("", b"").read_as({name: settings.get(name) for name in ("column", "sheet")})
+    if table is None and names_columns(given, "node", "h"):
         raise InputError("--column node= and --column h= are for a table of h, and none is given; name it with -H")
+    if any(one.startswith("h=") for one in given.sheet) and not (table and table.name.lower().endswith(".xlsx")):
+        raise InputError("--sheet h= is for a table of h in a workbook, and none is given; name it with -H")

@@ -15,10 +15,11 @@ from explorer.formats.text.left_out import leave_out_names
 from explorer.formats.text.numbers import is_number
 from explorer.formats.text.sheet import HEAD, Row, Sheet, body, is_title, without_margins
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import field_named, is_labelled, refuse_settings
+from explorer.formats.text.tables import field_named, folded, is_labelled, refuse_settings
 from explorer.problems.graphs.network import Network
 
 _NO_EDGE = {"", "-", "–", "—", "inf", "+inf", "infinity", "∞"}
+_TOTAL = "total"
 _NINES = [10**digits - 1 for digits in range(3, 13)]
 _NAMES = {"headings": "they name the nodes", "positions": "they are costs, and nodes are numbered from 0"}
 
@@ -47,16 +48,17 @@ class Matrix:
     top_row: list[str]
     sheet_rows: list[Row]
     """All that it was made from."""
-    totals: str | None
-    """The heading of a last column of sums, which is no part of it."""
+    totals: list[str]
+    """The heading of a last column of sums, if there is one. It is no part of the matrix."""
 
     def take(self) -> None:
         self.sheet.use(self.sheet_rows)
-        leave_out_names(self.sheet.source, "column", [self.totals] if self.totals else [])
+        leave_out_names(self.sheet.source, "column", self.totals)
 
     @property
-    def diagonal(self) -> list[str]:
-        return [row.cells[index] for index, row in enumerate(self.rows)]
+    def headings(self) -> set[str]:
+        """Those cells of its top row that name no row, folded."""
+        return {*map(folded, self.top_row)} - {*map(folded, self.row_names or ())}
 
     @property
     def is_evident(self) -> bool:
@@ -74,7 +76,8 @@ class Matrix:
 
     @property
     def _has_empty_diagonal(self) -> bool:
-        return all(_is_no_edge(cell) or cell in self.sheet.source.no_edge for cell in self.diagonal)
+        diagonal = (row.cells[index] for index, row in enumerate(self.rows))
+        return all(_is_no_edge(cell) or cell in self.sheet.source.no_edge for cell in diagonal)
 
     @property
     def could_be_edges(self) -> bool:
@@ -111,19 +114,17 @@ def _notes_above(rows: list[Row]) -> int:
     return 0
 
 
-def _without_notes(rows: list[Row]) -> tuple[list[Row], str | None]:
-    """Less the lines of text at the end that name no column, and a row of totals if there is such a column too."""
+def _without_notes(rows: list[Row]) -> list[Row]:
+    """Less the last rows that hold totals, or text that names no column."""
     top, end = rows[0].cells, len(rows)
 
     def is_note(cells: list[str]) -> bool:
         is_text = is_title(cells) or (is_labelled(cells) and ":" in cells[0] and len(cells) < len(top))
-        return is_text and cells[0] not in top and not is_entry(cells[0])
+        return cells[0].casefold() == _TOTAL or (is_text and cells[0] not in top and not is_entry(cells[0]))
 
     while end > 1 and is_note(rows[end - 1].cells):
         end -= 1
-    rows = without_margins(rows[:end])
-    top, corner = rows[0].cells, rows[-1].cells[0]
-    return (rows[:-1], corner) if end > 2 and corner == top[-1] and corner.casefold() == "total" else (rows, None)
+    return without_margins(rows[:end])
 
 
 def find_matrix(sheet: Sheet) -> Matrix | None:
@@ -131,10 +132,10 @@ def find_matrix(sheet: Sheet) -> Matrix | None:
     source, height = sheet.source, np.count_nonzero(sheet.filled > 1)
     if height > 3 * sheet.widths.max() + HEAD or not (rows := body(sheet.rows(), is_number)):
         return None
-    sheet_rows, totals = _without_notes(rows[_notes_above(rows) :])
-    rows = list(sheet_rows)
+    sheet_rows = _without_notes(rows[_notes_above(rows) :])
+    rows, last = list(sheet_rows), len(sheet_rows[0].cells) - 1
+    totals = [heading for heading in rows[0].cells[1:][-1:] if heading.casefold() == _TOTAL]
     if totals:
-        last = len(rows[0].cells) - 1
         rows = [Row(line, cells[:last] + cells[last + 1 :]) for line, cells in rows]
     if len(rows) > 2 and rows[0].cells == [str(len(rows) - 1)] == [str(len(rows[1].cells))]:
         del rows[0]  # it counts the nodes
@@ -144,7 +145,7 @@ def find_matrix(sheet: Sheet) -> Matrix | None:
     if len(rows) == width and len(rows[0].cells) == width - 1 and not any(map(is_entry, rows[0].cells)):
         rows[0] = Row(rows[0].line, ["", *rows[0].cells])  # R writes no cell for the corner
     rows = [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
-    corner, *top = rows[0].cells
+    corner, *top = top_row = rows[0].cells
     side = {row.cells[0] for row in rows[1:]}
     if len(rows) != width and not corner and _mostly(name in side and not is_entry(name) for name in top):
         raise source.error(
@@ -152,14 +153,14 @@ def find_matrix(sheet: Sheet) -> Matrix | None:
         )
     if abs(len(rows) - width) > 1:
         return None
-    top_row, both = rows[0].cells, len(rows) == width > 1 and _has_names(source, rows)
-    column_names = rows.pop(0).cells[both:] if both or len(rows) > width else None
-    if not both and len(rows) == width:
-        return Matrix(sheet, rows, None, column_names, top_row, sheet_rows, totals)
-    row_names = [row.cells[0] for row in rows]
-    return Matrix(
-        sheet, [Row(line, cells[1:]) for line, cells in rows], row_names, column_names, top_row, sheet_rows, totals
-    )
+    row_names = column_names = None
+    if len(rows) > width:
+        column_names = rows.pop(0).cells
+    elif len(rows) == width > 1 and _has_names(source, rows):
+        column_names = rows.pop(0).cells[1:]
+    if len(rows) < width:
+        row_names, rows = [row.cells[0] for row in rows], [Row(line, cells[1:]) for line, cells in rows]
+    return Matrix(sheet, rows, row_names, column_names, top_row, sheet_rows, totals)
 
 
 def node_order(source: Source, matrix: Matrix) -> tuple[list[str], list[int]]:

@@ -20,6 +20,7 @@ _HEAD = re.compile(r"([^:,;\t{<>→↔]*?[^:,;\t{<>→↔\s-]) ?(<->|↔|-+>|→
 _TWO_WAY, _UNSAID = ("<->", "↔", "--"), "- "
 _ATTRIBUTES = re.compile(r"(\S+) (\S+) (\{.*\})")
 _PUNCTUATION = re.compile(r"[,;:=()\[\]{}\t|]|-+>|→")
+_DASHED_CELLS = re.compile(r"\w+(?= .*(- +-|-$))[-\d. ]+")
 _QUOTES = "\"'“”‘’"
 _PAIRS = "cost"
 
@@ -44,7 +45,8 @@ def looks_like_lists(source: Source) -> bool:
         return source.suffix not in (".csv", ".tsv") or (head[2] == ":" and head[3][:1] in ("", " "))
 
     sample = first_lines(source.text())
-    return 2 * sum(map(is_list, sample)) > len(sample)
+    is_matrix = any(_DASHED_CELLS.fullmatch(line) for line in sample)
+    return 2 * sum(map(is_list, sample)) > len(sample) and not is_matrix
 
 
 def _numbered(source: Source) -> Iterator[tuple[int, str]]:
@@ -167,7 +169,7 @@ def _attributed_edge(source: Source, number: int, line: str) -> Edge:
 
 
 def read_lists(source: Source) -> Network:
-    refuse_settings(source, "lists of neighbours", "column", "no_edge", "wall", "floor")
+    refuse_settings(source, "lists of neighbours", "column", "wall", "floor")
     if any(_ATTRIBUTES.fullmatch(line) and not _head(line) for line in first_lines(source.text())):
         edges = [_attributed_edge(source, *line) for line in _numbered(source)]
         _leave_out_all_but(source, {edge.line or 0 for edge in edges})

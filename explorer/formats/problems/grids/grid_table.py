@@ -19,7 +19,7 @@ from explorer.formats.text.numbers import is_number
 from explorer.formats.text.sheet import Row, Sheet, is_comment, without_margins
 from explorer.formats.text.source import Source
 from explorer.formats.text.tables import field_named
-from explorer.formats.text.workbooks import Merged
+from explorer.formats.text.workbooks import COLOUR, Merged
 from explorer.problems.grids.grid_map import GridMap
 
 _NAMES = {"headings": "it numbers the columns", "positions": "it is a row of the grid"}
@@ -27,7 +27,7 @@ _CHANCE_RUN = 3  # cells; a longer first row of 0, 1, 2 and so on is hardly chan
 
 
 def is_cell(text: str) -> bool:
-    return not text or is_mark(text) or spells_number(text) or text.lower() == "nan"
+    return not text or is_mark(text) or spells_number(text) or text.lower() == "nan" or text.startswith(COLOUR)
 
 
 def _is_known(source: Source, text: str) -> bool:
@@ -96,6 +96,11 @@ def _is_floor_blank(source: Source, rows: list[Row]) -> bool:
 
 def read_grid_table(sheet: Sheet) -> GridMap:
     source, filled = sheet.source, _filled_rows(sheet)
+    if any(sheet.row(y).cells[x] for y, x in sheet.colours):
+        source.account.left_out.append("the colours of cells that are not empty")
+    if sheet.colours and _is_floor_blank(source, without_margins(filled)):
+        sheet.show_colours()  # they may be the walls
+        filled = _filled_rows(sheet)
     rows = without_margins(filled)
     if is_floor_blank := _is_floor_blank(source, rows):
         source, rows = with_blank_rows(sheet, filled)

@@ -102,7 +102,7 @@ def grey_levels(source: Source) -> tuple[Values, int]:
         source.account.left_out.append("every frame but the first")
     if (picture := _on_white(picture)).mode.startswith(("I", "F")):
         return np.asarray(picture), 2**16 - 1
-    return np.asarray(picture.convert("L")), 255
+    return np.asarray(picture if picture.mode == "L" else picture.convert("L")), 255
 
 
 def _which_greys(legend: Legend) -> InputError:

@@ -59,7 +59,8 @@ class Legend:
         self.ignores_costs = source.weight is not None and field_named(source, "weight", [noun], UNIT) is None
         self._wall_names = [name for name in dict.fromkeys(source.wall) if name.lower() != NO_WALL]
         self.walls, self.floor = self._named("wall", self._wall_names), self._named("floor", source.floor)
-        self._ends, self.unknown = np.zeros(values.shape, bool), ~(self.walls | self.floor)
+        self._ends = np.zeros(values.shape, bool)
+        self.unknown = ~(self.walls | self.floor) if source.wall or source.floor else np.ones(values.shape, bool)
         self.has_labels = bool(source.floor) and not np.isnan(values[self.floor]).all()
         """Some numbers stand for kinds of cell, so the others may be no costs either."""
         if source.floor and (both := self.walls & self.floor).any():
@@ -88,8 +89,8 @@ class Legend:
         return cells
 
     def _settle(self, among: Flags, kind: Flags) -> bool:
-        """The options come first. It gives whether any of these were still unknown."""
-        among = among & self.unknown
+        """The options come first. It narrows `among` to the cells still unknown, and gives whether any are."""
+        among &= self.unknown
         kind |= among
         self.unknown ^= among
         return bool(among.any())
@@ -134,7 +135,7 @@ class Legend:
         if self.has_labels:
             if most > 0 or not self.walls.any():
                 raise self.ask(self.unknown & (self.values > 0) if most > 0 else self.unknown, _ALL_COSTS)
-            self.know_floor(self.unknown)
+            self.know_floor(self.unknown.copy())
         elif least == 0 and (most > 0 or self.floor.any()):  # as many maps write 0 for open ground as for a wall
             highest = spelled(self.values[self.unknown].max())
             walls = {"0": "0 is a wall", highest: f"{highest} is a wall"} | _ALL_COSTS

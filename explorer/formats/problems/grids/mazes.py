@@ -22,7 +22,7 @@ from explorer.problems.grids.grid_map import GridMap
 
 _LOOKED_AT = 1000  # characters of a line
 _SAMPLE = 200  # lines
-_EDGE = re.compile(r"[,;\t]|^\w+ ?(--?|<?->) ?\w+\b(?![-+|])")
+_EDGE = re.compile(r"[,;\t]|^\w+ ?(--?|<?->) ?\w+\b(?![-+|])|^\w+ \| ")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _DRAWN = WALLS | FLOORS - {" ", "o"}
 
@@ -73,8 +73,8 @@ def _without_text(source: Source, lines: _Lines) -> _Lines:
         line = lines[number].rstrip()
         is_as_wide = len(line) == width
         if (word := _first_word(line, named)) is not None:
-            has_remark = word >= width > 0 and all(_is_cell(one, named) for one in line[:width])
-            return not (has_remark or (is_as_wide and (line.isupper() or not _DRAWN.isdisjoint(line))))
+            runs_over = width > 0 and word >= width - 1 and all(_is_cell(one, named) for one in line[:width])
+            return not (runs_over or (is_as_wide and (line.isupper() or not _DRAWN.isdisjoint(line))))
         if re.fullmatch(r"[ ,]*\d[\d ,]*", line):  # such as the maze's size
             return not has_costs and not (is_as_wide and line.strip().isdigit())
         return not is_as_wide and not any(_is_cell(one, named) for one in line)

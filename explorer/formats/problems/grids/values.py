@@ -22,5 +22,5 @@ def from_array(source: Source, array: NDArray[np.generic]) -> GridMap:
     legend = Legend(source, np.asarray(array, np.uint8 if array.dtype == bool else None))
     if np.ma.is_masked(array):
         legend.unknown |= np.ma.getmaskarray(array)  # whatever an option says of the value under the mask
-        legend.know_walls(np.ma.getmaskarray(array), "a masked cell")
+        legend.know_walls(np.ma.getmaskarray(array).copy(), "a masked cell")
     return legend.grid()
