@@ -108,8 +108,7 @@ def _working_type(operation: Operator, kinds: list[Any]) -> Any:
         return None
     if operation is operator.truediv or any(isinstance(kind, types.Float) for kind in kinds):
         return _FLOAT
-    is_logical = operation in (*_BITWISE, operator.invert) and set(kinds) == {types.boolean}
-    return types.boolean if is_logical else _WORD
+    return types.boolean if operation in _BITWISE and set(kinds) == {types.boolean} else _WORD
 
 
 def _require_wide(operation: Operator, result: Any) -> None:

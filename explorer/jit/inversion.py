@@ -1,7 +1,6 @@
-"""Keeps NumPy's `~` on truth values, as in `if ~walls[y, x]`.
+"""Refuses NumPy's idiom `if ~walls[y, x]`, since Python's `~True` and `~False` are -2 and -1, and both are true.
 
-Python's own `~True` is -2, which is true, and `bool` takes no subclass. So a function that uses `~` is made again from
-its source, with a call in the operator's place.
+`bool` takes no subclass. So a function that uses `~` is made again from its source, with a call in the operator's place.
 """
 
 import __future__
@@ -20,10 +19,16 @@ INVERSE = "__explorer_inverse__"
 
 
 def inverse(value: Any) -> Any:
-    return not value if type(value) is bool else ~value
+    if type(value) is bool:
+        raise TypeError(f"in Python ~{value} is {-1 - value}, which is true; write `not` in place of `~`")
+    return ~value
 
 
 class _InverseAsCall(ast.NodeTransformer):
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        """In arithmetic it is a number, and no condition."""
+        return self.generic_visit(node) if isinstance(node.op, ast.BitAnd | ast.BitOr | ast.BitXor) else node
+
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
         self.generic_visit(node)
         if not isinstance(node.op, ast.Invert):

@@ -142,7 +142,7 @@ COSTS = {
     "parent by name": (lambda self, s: TwoSteps.tripled(self), 300),
     "numba's types": (lambda self, s: with_numbas_types(s), 7),
     "bytes, as wide as a state's": (lambda self, s: 1 + ((s * 0).tobytes() == self.narrow_zero.tobytes()), 2),
-    "inverted truth values": (lambda self, s: 5 + ~FLAGS[0] + ~np.any(s > 9) + ~(s[0] > 9) + (~s[0] + s[0]), 6),
+    "inverted truth values": (lambda self, s: 6 + ~FLAGS[0] + ~np.any(s > 9) + ~(s[0] > 9) + (~s[0] + s[0]), 1),
     "negative power": (lambda self, s: 10 * 2 ** -(s[0] * 0 + 1), 5),
     "past 64 bits": (lambda self, s: ((s[0] + 1) << 70) >> 69 >> s[0] - s[0] > 1, 1),
 }
@@ -162,13 +162,14 @@ def test_machine_code_gives_those_numbers_too(ex):
     assert run_in(ex, "compiled", two_steps(cost), "dls", depth=2, record="summary").cost == 2 * (4 * 300 + 4 + 2)
 
 
-def test_an_inverted_wall_stays_a_wall_in_a_notebook(ex, monkeypatch):
+def test_an_inverted_truth_value_is_refused_as_a_condition_in_a_notebook_too(ex, monkeypatch):
     cell = "import numpy as np\ndef cost(self, s):\n    return 1 if ~np.any(s == 1) else -1\n"
     monkeypatch.setitem(linecache.cache, "<cell>", (len(cell), None, cell.splitlines(keepends=True), "<cell>"))
     scope = {"__name__": "notebook"}
     for statement in ast.parse(cell).body:
         exec(compile(ast.Module([statement], []), "<cell>", "exec"), scope)
-    assert run_in(ex, "python", two_steps(scope["cost"]), "ucs").status == "unsolvable"
+    with pytest.raises(ExplorerError, match=r"line 3, in cost: .*~False is -1, which is true; write `not`"):
+        ex.run(two_steps(scope["cost"]), "ucs")
 
 
 def test_a_batched_heuristic_and_a_priority_get_pythons_numbers(ex):
@@ -261,7 +262,7 @@ def test_each_operator_gives_pythons_answer_at_the_edges_or_raises():
         except (OverflowError, ZeroDivisionError):
             continue
         answered.add(form)
-        right = eval(form.replace("~(", "not ("), {"a": a, "b": b, "u": a % 2**64})
+        right = eval(form, {"a": a, "b": b, "u": a % 2**64})
         assert (real if form == "a / b" else whole).item() == right, (form, a, b)
     assert answered == set(forms)
 
