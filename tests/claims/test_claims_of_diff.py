@@ -132,6 +132,9 @@ RARE = [
     ((FORK, "astar", {}), (replace(FORK, arcs=[("S", "A", 1 + 2**-28), *FORK.arcs[1:]]), "astar", {}), {"cost"}),
     ((FORK, "astar", {}), (FORK, "astar", {"max_generated": 1}), {"stopped"}),
     ((FORK, "dls", {"depth": 9}), (FORK, "bfs", {}), {"algorithm"}),
+    (*((arcs(text), "bfs", {"goal_test": "generation"}) for text in ("S A 1", "S A 1, A G 1")), {"successors"}),
+    (*((arcs(text), "ids", {}) for text in ("S B 1, S S 1", "S B 1, S S 1, B G 1")), {"successors"}),
+    (*((arcs("S A 1, S B 2, A G 2, B G 1"), "branch-bound", {"ties": rule}) for rule in ("fifo", "lifo")), {"tie"}),
     ((arcs("S A 1"), "bfs", {}), (arcs("S A 1"), "enumerate", {}), {"algorithm"}),
 ]
 """With these, no kind of claim is left to luck."""

@@ -184,7 +184,7 @@ class _Side:
         """Did it end during this step, on making a goal or for want of budget?"""
         last = self.reader.states(self.family(step)[-1:])
         early = self.run.options.get("goal_test") == "generation" or (self.run.is_imported and self.path[-1:] == last)
-        return len(self.expanded) == step and (early or self.run.status in STOPPED)
+        return len(self.expanded) == step and ((early and bool(self.path)) or self.run.status in STOPPED)
 
 
 def _first(differs: Callable[[slice], Any], *lengths: int) -> int | None:
@@ -329,6 +329,10 @@ class _Comparison:
                 if ended.path and not ended.run.is_game and self.order_index == last:
                     return self._choice(last)
         at = max(edge.step for edge in (x, y) if edge and edge.step <= step)
+        deeper = max(edge.step for edge in (x, y) if edge)
+        both_expand = self.order_index is None or deeper <= self.order_index
+        if not self.same_problem and both_expand and a.offers(at) == b.offers(at) and deeper > step:
+            step = at = deeper  # one is on its way back up, from a node to which only the other gives a child
         ours, theirs, parent = a.keys[a.family(at)].tolist(), b.keys[b.family(at)].tolist(), a.state_at(at)
         for side, other, edge, others in ((a, b, x, theirs), (b, a, y, ours)):
             revises = edge and edge.step == at and edge.outcome in (IMPROVED, REOPENED) and not a.run.is_game
@@ -400,6 +404,11 @@ class _Comparison:
         if not changed and self.foreign:
             return _Parting(step, "path", None, said.SameSteps(self.runs, (a.path, b.path)))
         cause = "stopped" if any(stops) else "algorithm" if self._may_share_goals() else "goal"
+        from_open = all(
+            s.path and not s.discipline.lazy and s.run.options.get("goal_test") != "generation" for s in (a, b)
+        )
+        if cause == "algorithm" and self.same_rule and from_open and not self.foreign:
+            cause = "tie"  # between two paths to a goal
         return _Parting(step, cause, None, said.SameSteps(self.runs, None))
 
     def lasting(self, first: _Parting) -> _Parting | None:
