@@ -22,6 +22,7 @@ LEVEL = """
 # .# . #
 ########
 """
+DEAD = 9999  # in place of a distance: a box here can never reach a goal
 
 
 class Sokoban(SokobanRules):
@@ -30,3 +31,4 @@ class Sokoban(SokobanRules):
     def __init__(self, start=LEVEL):
         super().__init__(level_rows(Source.read(start) if os.path.isfile(start) else Source("level", start.encode())))
         self.barred = np.isinf(self.pushes)
+        self.pushes[self.barred] = DEAD

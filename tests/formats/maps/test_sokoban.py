@@ -37,6 +37,12 @@ def test_a_row_with_run_lengths_is_a_row(ex, write):
     assert grouped.recipe()["board"] == "#######|#@-$-$#|#--..-#|#######"
 
 
+@pytest.mark.parametrize(("level", "h", "cost"), [("#####|#$ .#|# @ #|#####", 9999, None), ("#@$ .#", 2, 2)])
+def test_the_example_searches_as_it_did_in_stored_runs(ex, level, h, cost):
+    run = ex.run("sokoban", start=level)
+    assert (ex.sql("SELECT h FROM nodes WHERE node = 0")[0]["h"], run.cost) == (h, cost)
+
+
 def test_random_levels_agree_with_brute_force(ex, write):
     rng, solved = random.Random(0), 0
     for _ in range(30):
@@ -109,6 +115,7 @@ def test_a_maze_stays_a_maze(ex, write):
         ("#####\n# $.#\n#####", "one player"),
         ("#####\n#@$.#\n#-x-#\n#####", 'line 3: "#-x-#" is no row'),
         ("## ##\n#@$.#\n#####", "walk off it at 2,0"),
+        ("#@$.#", "walk off it"),
         ("5#|#@$.#|5#3", "run length"),
         ("5#|#@$.#|2(5#", "not closed"),
         ("#|999999(999999(999999#))", "limit of 250"),

@@ -46,7 +46,7 @@ def _levels(lines: list[str]) -> list[_Level]:
     for number, line in enumerate(lines, 1):
         goes_on = bool(levels) and number - 1 in levels[-1].lines
         next_is_row = number < len(lines) and (_is_row(lines[number]) or _EMPTY_ROW.fullmatch(lines[number]))
-        is_alone = not (goes_on or next_is_row or "|" in line)  # a rule of stars, say, or the title #1
+        is_alone = not (goes_on or next_is_row or "|" in line or "@" in line)  # a rule of stars, say, or the title #1
         if (_is_row(line) and not is_alone) or (goes_on and next_is_row and _EMPTY_ROW.fullmatch(line)):
             if not goes_on:
                 levels.append(_Level(before))
@@ -72,7 +72,8 @@ def _chosen(source: Source, levels: list[_Level]) -> _Level:
     if source.level is None:
         if len(levels) == 1:
             return levels[0]
-        choices = {str(number): shorten(level.title, 30) for number, level in enumerate(levels[:_MOST_OFFERED], 1)}
+        titles = {str(number): shorten(level.title, 30) for number, level in enumerate(levels[:_MOST_OFFERED], 1)}
+        choices = {number: "" if title == number else title for number, title in titles.items()}
         raise source.ask(f"it has {len(levels):,} levels", "level", choices)
     numbered = {str(number): level for number, level in enumerate(levels, 1)}
     if source.level in numbered:
