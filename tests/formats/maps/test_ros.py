@@ -36,8 +36,17 @@ def test_every_grey_is_judged_by_the_thresholds(write, negate, mode, free, occup
     write("map.pgm", pgm([greys]))
     write("map.yaml", ros_yaml(negate=negate, mode=mode, free_thresh=free, occupied_thresh=occupied))
     occupancy = [Fraction(grey if negate else 255 - grey, 255) for grey in greys]
-    assert open_cells() == [[share < Fraction(free) for share in occupancy]]
+    is_free = [share < Fraction(free) for share in occupancy]
+    is_asked = mode != "scale" and is_free[greys.index(205)]
+    is_free[greys.index(205)] &= not is_asked
+    assert open_cells(unknown="wall" if is_asked else None) == [is_free]
     assert open_cells(unknown="floor") == [[share <= Fraction(occupied) for share in occupancy]]
+
+
+@pytest.mark.parametrize("form", [lambda lines: "  " + "\n  ".join(lines), lambda lines: f"{{{', '.join(lines)}}}"])
+def test_the_keys_may_be_indented_or_in_braces(write, form):
+    write("map.pgm", pgm([[254, 0]]))
+    assert open_cells(write("map.yaml", form(ros_yaml().splitlines()[::-1]))) == [[True, False]]
 
 
 def test_raw_greys_are_percentages(write):
@@ -62,8 +71,9 @@ def test_a_grey_is_a_share_of_the_pictures_own_white(write, white):
     assert open_cells(unknown="floor") == [[True, True, False]]
 
 
-def test_a_threshold_that_frees_the_savers_unknown_grey_is_asked_about(ex, write):
-    write("map.pgm", pgm(GAP))
+@pytest.mark.parametrize("retouched", [[], [[0, 40, 250]]])
+def test_a_threshold_that_frees_the_savers_unknown_grey_is_asked_about(ex, write, retouched):
+    write("map.pgm", pgm(GAP + retouched))
     with pytest.raises(AmbiguityError, match="grey 205"):
         load(write("map.yaml", ros_yaml(free_thresh=0.25)), **ENDS)
     assert [ex.run("map.yaml", unknown=what, **ENDS).cost for what in ("wall", "floor")] == [None, 4]

@@ -17,8 +17,8 @@ from explorer.formats.text.source import TOO_DEEP, Source
 from explorer.problems.grids.grid_map import GridMap
 
 MAX_YAML_BYTES = 2**16
-_SAVED_GREYS, _SAVED_UNKNOWN = (0, 205, 254), 205
-"""What ROS's map savers write, whatever thresholds they put beside it."""
+_SAVED_UNKNOWN = 205
+"""The grey that ROS's map savers write for unknown space, whatever thresholds they put beside it."""
 _WHITE, _DEEP_WHITE = 2**8 - 1, 2**16 - 1
 _FREE, _OCCUPIED, _UNKNOWN = range(3)
 
@@ -36,7 +36,7 @@ class _Header(msgspec.Struct):
 
 def is_ros_map(source: Source) -> bool:
     """As against a trace, which has the same ending. It does not parse the file, since a trace may be long."""
-    keys = re.findall(r"""^["']?(image|events|eventList)["']? *:""", source.text(), re.M)
+    keys = re.findall(r"""(?:^|[{,]) *["']?(image|events|eventList)["']? *:""", source.text(), re.M)
     return set(keys) == {"image"}
 
 
@@ -109,11 +109,9 @@ def _meanings(header: _Header, greys: NDArray[np.float64]) -> NDArray[np.uint8]:
 
 def _cells(source: Source, header: _Header, picture: Image.Image) -> NDArray[np.uint8]:
     shades, white = _shades(picture)
-    greys, is_used = np.arange(white + 1) * _WHITE / white, np.zeros(white + 1, bool)
-    is_used[shades] = True
-    meanings, saved_unknown = _meanings(header, greys), greys == _SAVED_UNKNOWN
-    is_as_saved = header.mode == "trinary" and np.isin(greys[is_used], (*_SAVED_GREYS, _WHITE)).all()
-    if is_as_saved and (is_used & saved_unknown & (meanings == _FREE)).any():
+    meanings = _meanings(header, np.arange(white + 1) * _WHITE / white)
+    saved_unknown = _SAVED_UNKNOWN * white // _WHITE
+    if header.mode == "trinary" and meanings[saved_unknown] == _FREE and (shades == saved_unknown).any():
         if source.unknown is None:
             doubt = f"map savers write grey 205 for unknown space, but free_thresh {header.free_thresh:g} makes it free"
             raise source.ask(doubt, "unknown", {"wall": "it blocks", "floor": "it is open, as ROS would load it"})
