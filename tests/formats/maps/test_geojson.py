@@ -97,6 +97,8 @@ def test_directions_follow_openstreetmap_and_codes_are_asked_about(ex, write):
     direct, around = pytest.approx(metres(A, C)), pytest.approx(metres(A, B) + metres(B, C))
     assert cost(oneway="yes") == around and cost(junction="roundabout") == around and cost(ONE_WAY=1) == around
     assert cost(highway="motorway", oneway="no") == direct and cost("none", oneway="yes") == direct
+    assert cost(junction="roundabout", oneway="") == around and cost(oneway="alternating") == direct
+    assert cost(oneway="F", fclass="primary") == around and cost(oneway="F") == direct == cost(ONEWAY=-1)
     assert cost("flow", flow="forward") == around
     with pytest.raises(AmbiguityError, match="feature 2"):
         cost(oneway="reversible")

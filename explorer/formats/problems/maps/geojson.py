@@ -3,9 +3,11 @@
 import re
 from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import chain
+from operator import iadd
 from typing import Any
 
 import msgspec
@@ -20,7 +22,7 @@ from explorer.problems.graphs.earth import haversine
 from explorer.problems.graphs.network import Network
 
 MAX_POINTS = 10_000_000
-_NAMED_AT_ONCE = 8192  # points; the work on so many stays in the processor's cache
+_READ_AT_ONCE, _NAMED_AT_ONCE = 256, 8192  # lines and points; the work on so many stays in the processor's cache
 _LINES = ("LineString", "MultiLineString")
 _NO_LINES = ("Point", "MultiPoint", "Polygon", "MultiPolygon")
 _TYPES = ("FeatureCollection", "Feature", "GeometryCollection", *_LINES, *_NO_LINES)
@@ -29,9 +31,9 @@ _IN_DEGREES = re.compile(r"(CRS84h?|CRS83|\D(4326|4979|4258|4269))$", re.I)
 _REPROJECT = "convert it with `ogr2ogr -t_srs EPSG:4326`"
 _ONE_WAY_UNSAID = {"junction": "roundabout", "highway": "motorway"}
 """OpenStreetMap takes these to be one-way, unless `oneway` says otherwise."""
-_NUMBERS = {"-1": "reverse"}
+_WORDS = {"-1": "reverse", "alternating": "no"}
 _LETTERS = {"B": "no", "F": "yes", "T": "reverse"}
-"""As in Geofabrik's extracts. Where there is no B, the other two stand for false and true."""
+"""As in Geofabrik's extracts, which also have the property `fclass`. Elsewhere F and T stand for false and true."""
 
 Json = dict[str, Any]
 Points = NDArray[np.float64]
@@ -124,35 +126,41 @@ def _bad_points(lines: _Lines) -> Iterator[InputError]:
                 yield lines.complain(line, f"{shorten(point, 60)} is not [longitude, latitude]{advice}")
 
 
+def _pairs_in(lines: list[list[Any]]) -> tuple[Points, bool]:
+    """The first two numbers of each point, and whether some point has more."""
+    points = list(chain.from_iterable(lines))
+    sizes = set(map(len, points))
+    numbers: list[Any] = reduce(iadd, points if sizes == {2} else (point[:2] for point in points), [])
+    pairs = np.frombuffer(array("d", numbers)).reshape(len(points), 2)
+    could_be_truth = np.flatnonzero((pairs == 0) | (pairs == 1)).tolist()
+    if not (abs(pairs) <= (360, 90)).all() or any(isinstance(numbers[at], bool) for at in could_be_truth):
+        raise ValueError
+    return pairs, max(sizes) > 2
+
+
 def _coordinates(lines: _Lines) -> Points:
     """A row for each point of each line. One place has one form: 180° west is east, and no zero has a sign."""
-    points = list(chain.from_iterable(lines.points))
     try:
-        sizes = set(map(len, points))
-        numbers = list(chain.from_iterable(points if sizes == {2} else (point[:2] for point in points)))
-        coordinates = np.frombuffer(array("d", numbers)).reshape(len(points), 2) + 0.0
+        parts = [_pairs_in(lines.points[at : at + _READ_AT_ONCE]) for at in range(0, len(lines.points), _READ_AT_ONCE)]
     except (TypeError, KeyError, OverflowError, ValueError):
         raise next(_bad_points(lines)) from None
-    could_be_truth = np.flatnonzero((coordinates == 0) | (coordinates == 1)).tolist()
-    longitudes, latitudes = coordinates.T
-    is_on_earth = abs(longitudes).max() <= 360 and abs(latitudes).max() <= 90
-    if not is_on_earth or any(isinstance(numbers[at], bool) for at in could_be_truth):
-        raise next(_bad_points(lines))
-    if max(sizes) > 2:
+    if any(has_heights for _, has_heights in parts):
         lines.source.account.left_out.append("the points' heights")
+    coordinates = np.concatenate([pairs for pairs, _ in parts]) + 0.0
+    longitudes = coordinates[:, 0]
     longitudes[longitudes <= -180] += 360
     longitudes[longitudes > 180] -= 360
     return coordinates
 
 
-def _one_way_marks(lines: _Lines) -> tuple[list[object], list[str]]:
+def _one_way_marks(lines: _Lines, heading: str, keys: Collection[str]) -> tuple[list[object], list[str]]:
     """Each line's `oneway`, with OpenStreetMap's codes put into words, and the other properties that implied one."""
-    marks, implying = [said.get("oneway") for said in lines.properties], []
-    words = _LETTERS if "B" in marks else _NUMBERS
+    marks, implying = [said.get(heading) for said in lines.properties], []
+    words = _LETTERS if "B" in marks or "fclass" in keys else _WORDS
     marks = [words.get(str(mark), mark) for mark in marks]
-    for line in (line for line, mark in enumerate(marks) if mark is None):
-        for key, value in _ONE_WAY_UNSAID.items():
-            if lines.properties[line].get(key) == value:
+    for key in (key for key in _ONE_WAY_UNSAID if key in keys):
+        for line, said in enumerate(lines.properties):
+            if said.get(key) == _ONE_WAY_UNSAID[key] and marks[line] in (None, ""):
                 marks[line] = "yes"
                 implying.append(key)
     return marks, implying
@@ -162,14 +170,15 @@ def _ways(source: Source, lines: _Lines) -> tuple[NDArray[np.bool_], NDArray[np.
     """For each line, whether it may be followed as it is drawn, and whether against that."""
     keys = dict.fromkeys(chain.from_iterable(lines.properties))
     asked = [key for key in keys if is_about_direction(key) or key.casefold() == str(source.direction).casefold()]
-    fields = {key: [said.get(key) for said in lines.properties] for key in asked}
-    marks, implying = _one_way_marks(lines)
-    if "oneway" in keys or implying:
-        fields["oneway"] = marks
+    one_way = next((key for key in keys if key.casefold() == "oneway"), "oneway")
+    fields = {key: [said.get(key) for said in lines.properties] for key in asked if key != one_way}
+    marks, implying = _one_way_marks(lines, one_way, keys)
+    if one_way in keys or implying:
+        fields[one_way] = marks
     count = len(lines.points)  # each line stands as one edge, from an even node to the next
     edges = Network(source.name, [""] * 2 * count, np.arange(count) * 2, np.arange(count) * 2 + 1, np.zeros(count))
     heeded = orient(source, edges, fields, lines.complain, True, Convention(stated=True))
-    if "oneway" in heeded:
+    if one_way in heeded:
         heeded = [key for key in (*heeded, *implying) if key in keys]
     if heeded:
         source.account.read_as.append(f"directions from {quoted('property', heeded, 'properties')}")
