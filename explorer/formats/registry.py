@@ -115,7 +115,7 @@ TILED = Format(
     (*_GRID, "layer", "property", "encoding"),
     "grid",
     names_files="problems.maps.tiled:named_tilesets",
-    companion="Tileset",
+    companion="Tilesets",
 )
 GEOJSON = Format("GeoJSON roads", "problems.maps.geojson:read_geojson", ("start", "goal", "direction", "encoding"))
 SOKOBAN = Format("a Sokoban level", "problems.maps.sokoban:read_sokoban", ("level", "encoding"), "sokoban")
@@ -132,6 +132,7 @@ _JSON = Format(
     tuple(dict.fromkeys((*JSON_GRAPH_SETTINGS, *NESTED_LISTS.settings, *TILED.settings))),
     None,
     names_files=TILED.names_files,
+    companion="Tilesets, for a Tiled map",
 )
 FILES = {
     ".csv": _TABLE,

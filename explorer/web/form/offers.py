@@ -61,7 +61,12 @@ def fields() -> dict[str, list[Option]]:
 
 def _format(entry: Format) -> dict[str, object]:
     companion = next((SETTINGS[name].title for name in entry.settings if name in COMPANIONS), entry.companion)
-    return {"kind": entry.kind, "settings": entry.settings, "companion": companion}
+    return {
+        "kind": entry.kind,
+        "settings": entry.settings,
+        "companion": companion,
+        "namesFiles": bool(entry.names_files),
+    }
 
 
 def registry() -> dict[str, Any]:

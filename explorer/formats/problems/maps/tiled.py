@@ -111,10 +111,11 @@ class _Tiles:
         homes = np.searchsorted([tileset.firstgid for tileset in ordered], used, "right") - 1
         if (homes < 0).any():
             raise source.error(f"the tile {used[0]} is in none of its tilesets")
+        files = [tileset.source for tileset in tilesets if tileset.source]
         for home in np.unique(homes).tolist():
             tileset, first = ordered[home], ordered[home].firstgid
             if tileset.source is not None:
-                tileset = tileset_in(named_file(source, tileset.source, "tileset"))
+                tileset = tileset_in(named_file(source, tileset.source, "tileset", files))
             self._learn(source, tileset, first, set(used[homes == home].tolist()))
 
     def _learn(self, source: Source, tileset: Tileset, first: int, used: set[int]) -> None:
@@ -134,7 +135,8 @@ def _blocking(source: Source, tile_map: TileMap, used: Ids) -> list[int]:
     known = dict.fromkeys(name for said in tiles.properties.values() for name in said)
     for name in source.property:
         if name not in known:
-            raise unknown(f"property of the tiles in {source.name}:", name, [shorten(one, 40) for one in known])
+            what = f"property of the tiles that are placed in {source.name}:"
+            raise unknown(what, name, [shorten(one, 40) for one in known])
         for gid, said in tiles.properties.items():
             value = said.get(name, False)
             if (blocks := _TRUTH.get(str(value).lower())) is None:

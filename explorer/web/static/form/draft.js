@@ -44,7 +44,9 @@ export class Draft {
     this.problem = { ...own, ...problems[source] };
     this.ending = files.get("file")?.name.toLowerCase().replace(/.*\./, ".");
     this.format = source === "upload" ? registry.formats[this.ending] : undefined;
-    const kinds = { example: this.example.kind, stored: registry.origin?.kind, upload: kindRead ?? this.format?.kind };
+    const listsAreCells = kindRead === "tree" && isGiven(this.problem.wall);
+    const uploaded = listsAreCells ? "grid" : (kindRead ?? this.format?.kind);
+    const kinds = { example: this.example.kind, stored: registry.origin?.kind, upload: uploaded };
     this.kind = source in kinds ? kinds[source] : source;
     this.domain = registry.domains[this.kind];
     this.method = this.#possible(own, method);
@@ -95,6 +97,12 @@ export class Draft {
     return Boolean(this.domain?.takes_table) && this.source !== "graph";
   }
 
+  /** What the other files are called that go with the upload. Of all that a .json file may hold, only a map has any. */
+  get companion() {
+    const isNoMap = this.format?.namesFiles && this.kind && this.kind !== "grid";
+    return isNoMap ? undefined : this.format?.companion;
+  }
+
   get settings() {
     const { formats, domains, forTables } = this.registry;
     const ofOtherDomain = (name) =>
@@ -106,14 +114,15 @@ export class Draft {
     const ofTable = this.takesTableFile && this.#usesTable && this.files.get("heuristic_table") ? forTables : [];
     if (this.source !== "upload") return [...this.domain.settings, ...ofTable];
     if (this.kind === "trace" || !this.format) return this.ending ? ["encoding"] : [];
-    const ofFile = this.domain?.game ? ["encoding"] : this.format.settings.filter(applies);
+    const ofFile = this.domain?.game ? ["encoding", "wall"] : this.format.settings.filter(applies);
     return [...ofFile, ...ofTable];
   }
 
   async #uploaded() {
     const file = await this.files.upload("file");
     if (!file) throw new Error("Choose a file to upload.");
-    return { ...file, companion: this.format?.companion ? await this.files.upload("companion") : undefined };
+    const others = this.companion ? await this.files.uploads("companion") : [];
+    return { ...file, ...(this.format?.namesFiles ? { beside: others } : { companion: others[0] }) };
   }
 
   async #named() {

@@ -39,8 +39,9 @@ function showProblem(draft) {
   showOnly(section, draft.settings, draft.problem);
   $("#how-to-read").hidden = !$("#how-to-read label:not([hidden])");
   $("[data-file=heuristic_table]").hidden = !draft.takesTableFile;
-  $("[data-file=companion]").hidden = !draft.format?.companion;
-  $("[data-file=companion] span").textContent = draft.format?.companion ?? "";
+  $("[data-file=companion]").hidden = !draft.companion;
+  $("[data-file=companion] span").textContent = draft.companion ?? "";
+  $("[name=companion]").multiple = Boolean(draft.format?.namesFiles);
 }
 
 function showMethod(draft) {

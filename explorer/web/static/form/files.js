@@ -2,7 +2,7 @@
 import { $, all, notify } from "../page.js";
 import { PageState } from "../state.js";
 
-const KEPT_BYTES = 1_000_000; // each; a tab's storage holds about 5 MB of text
+const KEPT_BYTES = 1_000_000; // a field; a tab's storage holds about 5 MB of text
 const ENCODED_SIZE = 4 / 3;
 const megabytes = (bytes) => `${Math.round((bytes / 2 ** 20) * 10) / 10} MB`;
 
@@ -15,9 +15,11 @@ function encoded(file) {
   });
 }
 
-function asFileList({ name, base64 }) {
+function asFileList(kept) {
   const list = new DataTransfer();
-  list.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name));
+  for (const { name, base64 } of kept) {
+    list.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name));
+  }
   return list.files;
 }
 
@@ -56,27 +58,34 @@ export class Files {
     }
   }
 
-  /** As the API takes it, or undefined if none is chosen. */
-  async upload(name) {
-    const file = this.get(name);
-    if (file?.size > this.#limit) {
+  /** Each of a field's files, as the API takes it. */
+  async uploads(name) {
+    const chosen = [...this.#inputs[name].files];
+    const file = chosen.find(({ size }) => size > this.#limit);
+    if (file) {
       const sizes = `${megabytes(file.size)}, and the limit for an upload is ${megabytes(this.#limit)}`;
       throw new Error(`${file.name} has ${sizes}; use the command line for it.`);
     }
-    return file && encoded(file);
+    return Promise.all(chosen.map(encoded));
+  }
+
+  /** The first, or undefined if none is chosen. */
+  async upload(name) {
+    return (await this.uploads(name))[0];
   }
 
   async #keep(name) {
-    const file = this.get(name);
+    const chosen = [...this.#inputs[name].files];
     this.#showRemove(name);
-    const kept = file && (file.size > KEPT_BYTES ? { name: file.name } : await encoded(file));
-    if (file === this.get(name)) this.#state.set({ [name]: kept ?? null });
+    const fits = chosen.reduce((bytes, { size }) => bytes + size, 0) <= KEPT_BYTES;
+    const kept = fits ? await Promise.all(chosen.map(encoded)) : chosen.map((file) => ({ name: file.name }));
+    if (chosen[0] === this.get(name)) this.#state.set({ [name]: kept.length ? kept : null });
   }
 
   #restore(name) {
-    const kept = this.#state.values[name];
-    if (kept?.base64 !== undefined) this.#inputs[name].files = asFileList(kept);
-    else if (kept) notify(`${kept.name} was too large to keep in the draft; choose it again.`);
+    const kept = [this.#state.values[name] ?? []].flat();
+    if (kept.every(({ base64 }) => base64 !== undefined)) this.#inputs[name].files = asFileList(kept);
+    else notify(`${kept.map((file) => file.name).join(" with ")} was too large to keep in the draft; choose it again.`);
     this.#showRemove(name);
   }
 
