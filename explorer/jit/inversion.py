@@ -1,6 +1,6 @@
 """Refuses NumPy's idiom `if ~walls[y, x]`, since Python's `~True` and `~False` are -2 and -1, and both are true.
 
-`bool` takes no subclass. So a function that uses `~` is made again from its source, with a call in the operator's place.
+`bool` takes no subclass. So a function that uses `~` is made again from its source, with a call in its place.
 """
 
 import __future__
