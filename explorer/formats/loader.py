@@ -37,6 +37,7 @@ from explorer.formats.registry import (
 )
 from explorer.formats.settings import FOR_TABLES, SETTINGS
 from explorer.formats.text.source import READING, Source
+from explorer.formats.text.tables import refuse_settings
 from explorer.locations import shipped
 from explorer.option import flag
 from explorer.problems.account import Account
@@ -56,7 +57,6 @@ from explorer.problems.python.usercode import UserFunction, import_member, is_re
 
 COMPANIONS = {"coordinates": coordinates_beside, "domain": domain_beside}
 """The settings that name a format's second file, each with the way to find that file when it is not named."""
-_ONLY_FOR_GRAPHS = ("undirected", "direction", "lookalikes", "no_edge")
 
 
 def _taken(name: str, settings: Mapping[str, Any], allowed: Sequence[str]) -> dict[str, Any]:
@@ -135,10 +135,11 @@ def _instance_of(source: Source, parsed: Any, given: Mapping[str, Any], any_star
     instance: Instance
     if isinstance(parsed, Network):
         _taken(f"{source.name}, which holds a graph", query, ("start", "goal"))
+        refuse_settings(source, "a graph", "wall", "floor")
         query.setdefault("start", parsed.names[0] if any_start and parsed.start is None else None)
         instance = Graph(parsed, **query)
     elif isinstance(parsed, GridMap):
-        _taken(f"{source.name}, which holds a grid", {name: given.get(name) for name in _ONLY_FOR_GRAPHS}, ())
+        refuse_settings(source, "a grid", "undirected", "direction", "lookalikes", "no_edge", "column")
         instance = Grid(parsed, **query | marked_ends(source, parsed, query))
     else:
         _taken(source.name, query, ())

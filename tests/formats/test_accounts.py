@@ -201,6 +201,11 @@ def test_a_mark_for_no_edge_works_beyond_tables(save, name, text):
     assert arcs_of(load(save(name, text), start="P", no_edge=-1)) == ARCS
 
 
+@pytest.mark.parametrize("text", ["Start,End,9 / Start,A,2", "Start,A,2 / Start,End,9"])
+def test_an_edge_from_start_to_end_is_no_header(save, text):
+    assert sorted(arcs_of(load(save("g.csv", text), start="Start"))) == [("Start", "A", 2), ("Start", "End", 9)]
+
+
 def test_bars_between_one_letter_names_are_no_walls(save):
     problem = load(save("g.txt", "from | to / S | A / A | G / S | B"), start="S")
     assert arcs_of(problem) == [("S", "A", 1), ("A", "G", 1), ("S", "B", 1)]

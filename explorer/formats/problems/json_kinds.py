@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from explorer.errors import InputError
 from explorer.formats.problems.game_trees import is_game_tree, read_game_tree
 from explorer.formats.problems.graphs.json_graph import read_json_graph
 from explorer.formats.problems.maps.geojson import from_geojson, is_geojson
@@ -10,16 +9,14 @@ from explorer.formats.problems.maps.tiled import from_tile_map
 from explorer.formats.problems.maps.tiled_document import is_tile_map, map_from_json
 from explorer.formats.registry import GEOJSON, JSON_GRAPH_SETTINGS, TILED
 from explorer.formats.text.source import READING, Source
-from explorer.option import flag
+from explorer.formats.text.tables import refuse_settings
 from explorer.problems.games.explicit_tree import ExplicitTree
 from explorer.problems.graphs.network import Network
 from explorer.problems.grids.grid_map import GridMap
 
 
 def _require_only(source: Source, settings: Collection[str], what: str) -> None:
-    for name in READING:
-        if getattr(source, name) and name not in settings:
-            raise InputError(f"{flag(name)} does not apply to {source.name}, which holds {what}")
+    refuse_settings(source, what, *(name for name in READING if name not in settings))
 
 
 def read_json(source: Source) -> ExplicitTree | GridMap | Network:

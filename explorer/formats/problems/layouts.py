@@ -13,7 +13,7 @@ from explorer.formats.problems.grids.movingai import read_map
 from explorer.formats.text.numbers import is_number
 from explorer.formats.text.sheet import Sheet, body, read_sheet
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import names_columns, refuse_settings, spread_values
+from explorer.formats.text.tables import names_columns, spread_values
 from explorer.problems.graphs.network import Network
 from explorer.problems.grids.grid_map import GridMap
 
@@ -50,19 +50,13 @@ def _could_be_grid(sheet: Sheet) -> bool:
     return (is_wide or any("#" in cells[1:] for cells in rows)) and all(all(map(is_cell, cells)) for cells in rows)
 
 
-def _checked(source: Source, problem: Network | GridMap) -> Network | GridMap:
-    if isinstance(problem, GridMap):
-        refuse_settings(source, "a grid", "column", "direction", "lookalikes", "no_edge")
-    return problem
-
-
 def read_table(source: Source) -> Network | GridMap:
     if source.suffix != ".xlsx" and (source.layout == "lists" or (source.layout is None and looks_like_lists(source))):
         return read_lists(source)
     if source.layout == "lists":
         raise source.error("--layout lists is for text, and not for a workbook")
     with read_sheet(source) as sheet:
-        return _checked(source, read_grid_table(sheet) if source.layout == "grid" else _read_sheet(sheet))
+        return read_grid_table(sheet) if source.layout == "grid" else _read_sheet(sheet)
 
 
 def _read_sheet(sheet: Sheet) -> Network | GridMap:
@@ -89,7 +83,7 @@ def _read_sheet(sheet: Sheet) -> Network | GridMap:
 def read_text(source: Source) -> Network | GridMap:
     if source.layout in (None, "grid"):
         if re.match(r"\s*type\s+octile", source.text(), re.I):
-            return _checked(source, read_map(source))
+            return read_map(source)
         if looks_like_maze(source) and (source.layout or not _COUNTS_THEN_EDGE.match(source.text())):
-            return _checked(source, read_maze(source))
+            return read_maze(source)
     return read_table(source)

@@ -25,6 +25,12 @@ def quoted(kind: str, names: Iterable[object], plural: str | None = None) -> str
     return text.encode(errors="replace").decode()  # JSON can spell half a character, which cannot be printed
 
 
+def leave_out_all_but(source: Source, used: set[int]) -> None:
+    """Names the lines of its text that are not among these numbers, and hold more than a brace."""
+    unused = ((number, line) for number, line in enumerate(source.text().split("\n"), 1) if number not in used)
+    leave_out_lines(source, [(number, line) for number, line in unused if line.strip().strip("{}")])
+
+
 def leave_out_names(source: Source, kind: str, names: Collection[object], plural: str | None = None) -> None:
     if names:
         source.account.left_out.append(quoted(kind, names, plural))

@@ -133,9 +133,15 @@ class Table:
         ]
         head = self.sheet.head
         usual_width = int(np.bincount([len(row.cells) for row in head if not is_comment(row.cells)] or [0]).argmax())
+
+        def is_data(cells: list[str]) -> bool:
+            """`Start,End,5` is an edge where another row has one of its names."""
+            others = {cell for row in head if row.cells != cells for cell in row.cells[:2]}
+            return len(cells) == 3 and is_number(cells[2]) and not others.isdisjoint(filter(None, cells[:2]))
+
         for line, cells in sorted(head, key=lambda row: bool(COMMENT.match(row.cells[0]))):  # comments come last
             headings = _as_headings(cells, usual_width)
-            if all(not names.isdisjoint(map(folded, headings)) for names in wanted):
+            if all(not names.isdisjoint(map(folded, headings)) for names in wanted) and not is_data(cells):
                 return Row(line, headings)
         return None
 

@@ -64,7 +64,7 @@ def _rows(source: Source, book: "Workbook", title: str) -> Iterator[_Row]:
 
 
 def _chosen_sheet(source: Source, book: "Workbook", role: str) -> str:
-    titles, prefix = [sheet.title for sheet in book.worksheets], f"{role}=" * bool(role)
+    titles, prefix = [sheet.title for sheet in book.worksheets], f"{role}=" if role else ""
     for_others = () if role else [one for one in source.sheet if one.startswith("h=") and one not in titles]
     chosen = [one.removeprefix(prefix) for one in source.sheet if one.startswith(prefix) and one not in for_others]
     if len(set(chosen)) > 1:
@@ -121,8 +121,8 @@ def _values(source: Source, book: "Workbook", title: str) -> tuple[list[list[str
     by_style = {number: fills[style.fillId] for number, style in enumerate(book._cell_styles) if style.fillId in fills}
     for y, row in enumerate(_rows(source, book, title)):
         for x, cell in enumerate(row if by_style else ()):
-            if colour := by_style.get(getattr(cell, "_style_id", -1)):
-                colours[y, x] = colour
+            if (style := getattr(cell, "_style_id", -1)) in by_style:
+                colours[y, x] = by_style[style]
         rows.append([_text(source, cell.value) for cell in row])
         formulas += [(y, x) for x, cell in enumerate(row) if cell.data_type == "f"]
     results = list(_rows(source, _opened(source, formulas=False), title)) if formulas else []

@@ -108,7 +108,8 @@ def _plain_start(sheet: Sheet, rows: list[Row], is_counted: bool) -> Row | None:
 def _require_counts_fit(table: Table, counts: list[Row], nodes: int) -> None:
     """The nodes come first. Some may have no edge, and so be in no row."""
     said, edges = [int(cell) for _, cells in counts for cell in cells], len(table.rows)
-    if not (said[0] >= nodes and said[1:] in ([], [edges])) and said != [edges]:
+    counts_nodes_first = said[0] >= nodes and said[1:] in ([], [edges])
+    if not (counts_nodes_first or said == [edges]):
         fault = f"this is no edge, and does not count the {nodes:,} nodes and {edges:,} edges that follow"
         raise table.source.error(fault, counts[0].line)
     table.sheet.use(counts)
@@ -162,7 +163,7 @@ def _edge_table(sheet: Sheet) -> tuple[Table, list[Row]]:
 
 def read_edges(sheet: Sheet) -> Network:
     source = sheet.source
-    refuse_settings(source, "a table of edges", "names", "wall", "floor")
+    refuse_settings(source, "a table of edges", "names")
     table, counts = _edge_table(sheet)
     names, ends, merged = _ends(source, table)
     if counts:

@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.errors import InputError, shorten
 from explorer.formats.problems.graphs.matrix import Matrix, find_matrix, is_entry, node_order
-from explorer.formats.text.left_out import leave_out_lines, leave_out_names, left_out_of
+from explorer.formats.text.left_out import leave_out_all_but, leave_out_names, left_out_of
 from explorer.formats.text.numbers import Complain, parse_numbers
 from explorer.formats.text.separators import COMMENT, first_lines
 from explorer.formats.text.sheet import Row, Sheet, is_comment, read_sheet
@@ -92,15 +92,15 @@ def _entries(line: str) -> list[tuple[str, str]]:
 def _is_listed(source: Source) -> bool:
     """Notes such as `Year: 2026` above a table, or names such as `a:1` in it, do not make it a list."""
     lines = first_lines(source.text())
-    ends_in_cell = sum(bool(_LAST_CELL.search(line)) and ": " not in line for line in lines)
-    listed = sum(bool(_entries(line)) for line in lines)
-    return ends_in_cell < 2 and listed > sum(line[-1].isdigit() and not re.search("[:=→>]", line) for line in lines)
+    delimited = sum(bool(_LAST_CELL.search(line)) and ": " not in line for line in lines)
+    unmarked = sum(line[-1].isdigit() and not re.search("[:=→>]", line) for line in lines)
+    return delimited < 2 and sum(bool(_entries(line)) for line in lines) > unmarked
 
 
 def _read_list(source: Source) -> HeuristicTable:
-    lines = [(number, line, _entries(line)) for number, line in enumerate(source.text().split("\n"), 1) if line.strip()]
-    leave_out_lines(source, [(number, line) for number, line, entries in lines if not entries and line.strip("{} ")])
-    numbers, nodes, cells = zip(*((number, *entry) for number, _, entries in lines for entry in entries), strict=True)
+    lines = enumerate(source.text().split("\n"), 1)
+    numbers, nodes, cells = zip(*((number, *entry) for number, line in lines for entry in _entries(line)), strict=True)
+    leave_out_all_but(source, set(numbers))
 
     def complain(index: int, fault: str) -> InputError:
         return source.error(fault, numbers[index])
@@ -120,15 +120,14 @@ def _read_json(source: Source) -> HeuristicTable:
 
 def read_heuristic_table(source: Source) -> HeuristicTable:
     source = replace(source, account=Account())
-    if (
-        source.suffix == ".xlsx"
-        or names_columns(source, "node", "h")
-        or not (source.suffix == ".json" or _is_listed(source))
-    ):
+    has_columns = source.suffix == ".xlsx" or names_columns(source, "node", "h")
+    if not has_columns and source.suffix == ".json":
+        table = _read_json(source)
+    elif not has_columns and _is_listed(source):
+        table = _read_list(source)
+    else:
         with read_sheet(source, role="h") as sheet:
             table = _read_sheet(sheet)
-    else:
-        table = _read_json(source) if source.suffix == ".json" else _read_list(source)
     return replace(table, left_out=left_out_of(source))
 
 

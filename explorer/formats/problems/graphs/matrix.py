@@ -134,7 +134,7 @@ def find_matrix(sheet: Sheet) -> Matrix | None:
         return None
     sheet_rows = _without_notes(rows[_notes_above(rows) :])
     rows, last = list(sheet_rows), len(sheet_rows[0].cells) - 1
-    totals = [heading for heading in rows[0].cells[1:][-1:] if heading.casefold() == _TOTAL]
+    totals = [rows[0].cells[last]] if last > 0 and rows[0].cells[last].casefold() == _TOTAL else []
     if totals:
         rows = [Row(line, cells[:last] + cells[last + 1 :]) for line, cells in rows]
     if len(rows) > 2 and rows[0].cells == [str(len(rows) - 1)] == [str(len(rows[1].cells))]:
@@ -193,7 +193,7 @@ def _edges_among(source: Source, costs: Costs, is_loop: NDArray[np.bool_]) -> ND
 
 def read_matrix(matrix: Matrix) -> Network:
     source = matrix.sheet.source
-    refuse_settings(source, "a matrix", "column", "direction", "wall", "floor")
+    refuse_settings(source, "a matrix", "column", "direction")
     matrix.take()
     names, columns = node_order(source, matrix)
     cells = [cell for row in matrix.rows for cell in row.cells]

@@ -9,7 +9,7 @@ from explorer.errors import InputError, shorten
 from explorer.formats.problems.attributes.attributed import AttributedGraph, Edge, build_network
 from explorer.formats.problems.attributes.directions import Convention
 from explorer.formats.problems.attributes.weights import UNIT
-from explorer.formats.text.left_out import leave_out_lines
+from explorer.formats.text.left_out import leave_out_all_but
 from explorer.formats.text.numbers import is_number, parse_numbers
 from explorer.formats.text.separators import COMMENT, first_lines
 from explorer.formats.text.source import Source
@@ -55,11 +55,6 @@ def _numbered(source: Source) -> Iterator[tuple[int, str]]:
             yield number, line.partition(" # ")[0].strip()
 
 
-def _leave_out_all_but(source: Source, used: set[int]) -> None:
-    lines = enumerate(source.text().split("\n"), 1)
-    leave_out_lines(source, [(number, line) for number, line in lines if number not in used and line.strip()])
-
-
 def _is_note(line: _Line, above: list[_Line]) -> bool:
     """`Source: the atlas` is, unless a line above has one of its words."""
     if line.arrow != ":" or line.node.casefold() not in ("source", "total", "note"):
@@ -82,7 +77,7 @@ def _lines(source: Source) -> list[_Line]:
             raise source.error(f'expected a line such as P: Q,2 R,9, but found "{shorten(text)}"', number)
     if len(lines) > 1 and _is_note(lines[-1], lines[:-1]):
         lines.pop()
-    _leave_out_all_but(source, {line.number for line in lines})
+    leave_out_all_but(source, {line.number for line in lines})
     return lines
 
 
@@ -169,9 +164,9 @@ def _attributed_edge(source: Source, number: int, line: str) -> Edge:
 
 
 def read_lists(source: Source) -> Network:
-    refuse_settings(source, "lists of neighbours", "column", "wall", "floor")
+    refuse_settings(source, "lists of neighbours", "column")
     if any(_ATTRIBUTES.fullmatch(line) and not _head(line) for line in first_lines(source.text())):
         edges = [_attributed_edge(source, *line) for line in _numbered(source)]
-        _leave_out_all_but(source, {edge.line or 0 for edge in edges})
+        leave_out_all_but(source, {edge.line or 0 for edge in edges})
         return build_network(source, AttributedGraph({}, edges, Convention()))
     return build_network(source, _listed_graph(source))

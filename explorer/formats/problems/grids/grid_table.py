@@ -1,7 +1,7 @@
 """A grid as a table, with a number or a mark in each cell."""
 
 from collections import defaultdict
-from itertools import chain, count, dropwhile
+from itertools import chain, count, takewhile
 
 import numpy as np
 
@@ -48,17 +48,19 @@ def _counts(cells: list[str]) -> bool:
 
 def _without_headings(source: Source, rows: list[Row]) -> list[Row]:
     """Or titles. pandas and R write a heading over each column, and may number the rows too."""
-    body = list(dropwhile(lambda row: _is_text(source, row.cells), rows))
-    has_words = len(body) < len(rows) and sum(map(bool, rows[-len(body) - 1].cells)) > 1
-    (line, top), *under = without_margins(rows[-len(body) - has_words :])
+    texts = list(takewhile(lambda row: _is_text(source, row.cells), rows))
+    if not (body := rows[len(texts) :]):
+        return []
+    headings = [row for row in texts[-1:] if sum(map(bool, row.cells)) > 1]
+    (line, top), *under = without_margins(headings + body)
     side = [cells[0] for _, cells in under if cells]
-    if side and not top[0] and _counts(side) and (has_words or _counts(top[1:])):
+    if side and not top[0] and _counts(side) and (headings or _counts(top[1:])):
         source.account.left_out.append("the column that numbers the rows")
         return [Row(line, cells[1:]) for line, cells in under]
-    if has_words:
+    if headings:
         return body
     if source.names is not None:
-        return body[field_named(source, "names", ["headings"], "positions") is not None :]
+        return body[1:] if field_named(source, "names", ["headings"], "positions") else body
     if side and len(top) > _CHANCE_RUN and _counts(top):
         raise source.ask("the first row could be headings or cells", "names", _NAMES, line)
     return body
@@ -79,7 +81,7 @@ def _filled_rows(sheet: Sheet) -> list[Row]:
     rows = [row for row in rows if _is_known(source, row.cells[0]) or not is_comment(row.cells)]
     while rows and _is_text(source, rows[-1].cells):
         rows.pop()
-    if not rows or not (rows := _without_headings(source, rows)):
+    if not (rows := _without_headings(source, rows)):
         raise source.error("there are no rows of cells")
     sheet.use(rows)
     return rows
