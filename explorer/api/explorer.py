@@ -30,8 +30,8 @@ if TYPE_CHECKING:
     from explorer.analysis.study.statistics import Study
     from explorer.experiments.run import Experiment
     from explorer.experiments.suite import SuiteSource
-    from explorer.recording.grade import ClassGrades, Grade
     from explorer.recording.recorder import Recorder
+    from explorer.teaching.grade import ClassGrades, Grade
 
 RunReference = RunRecord | int | str
 """A run, its id, or "last"."""
@@ -99,9 +99,9 @@ class Explorer:
         """
         from explorer.formats.answers import read_answers
         from explorer.formats.loader import beside_table
-        from explorer.recording.grade import grade, grade_class
         from explorer.recording.record import plan_for
         from explorer.render.document import Table
+        from explorer.teaching.grade import grade, grade_class
 
         if (answer is None) == (answers is None):
             raise InputError("grade needs either --answer or --answers")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import networkx as nx
     import pandas
 
-    from explorer.analysis.explain.check import Check
+    from explorer.analysis.checks.check import Check
     from explorer.analysis.explain.why import Why
     from explorer.analysis.graph.state_graph import StateGraph
     from explorer.analysis.graph.structure import Structure

@@ -7,8 +7,8 @@ from typing import Any
 from sqlalchemy import Connection
 
 from explorer.analysis.checks.answer import promised_factor
+from explorer.analysis.checks.check import Check, check
 from explorer.analysis.checks.ground import Best, Problem
-from explorer.analysis.explain.check import Check, check
 from explorer.errors import InputError
 from explorer.formats.loader import load
 from explorer.formats.stored import known_instance

@@ -10,7 +10,6 @@ from markupsafe import Markup
 
 from explorer.analysis import phrasing as words
 from explorer.analysis.checks.violations import KINDS
-from explorer.recording.practice import obstacle
 from explorer.render.backends.as_html import to_html
 from explorer.render.document import Document
 from explorer.render.findings.audits import are_cut, path_text
@@ -21,6 +20,7 @@ from explorer.store.models import metadata
 from explorer.store.records import list_records
 from explorer.store.sql import limited_query
 from explorer.store.sql.saved import saved_queries
+from explorer.teaching.practice import obstacle
 from explorer.trace import Status
 from explorer.web.form.offers import example_requests
 from explorer.web.form.reopening import other_algorithms

@@ -4,9 +4,9 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from explorer.formats.answers import LONGEST_ANSWER
-from explorer.recording.practice import practise, require_practicable
 from explorer.search.options import FOR_EVERY_RUN, OPTIONS
 from explorer.store.records import RunRecord
+from explorer.teaching.practice import practise, require_practicable
 from explorer.trace import AS_ASKED
 from explorer.web.pages import page
 from explorer.web.requests import Body

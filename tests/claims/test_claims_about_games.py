@@ -14,11 +14,11 @@ from explorer.analysis.explain import game_claims as said
 from explorer.analysis.explain.game_claims import GameRemark
 from explorer.analysis.explain.why_claims import NeverGenerated
 from explorer.analysis.explain.why_game import why_game
-from explorer.recording.grade import judge_answer
-from explorer.recording.marking.claims import Legal, Ties
-from explorer.recording.practice import practise
 from explorer.recording.record import plan_for
 from explorer.store.traces.opening import open_trace
+from explorer.teaching.grade import judge_answer
+from explorer.teaching.marking.claims import Legal, Ties
+from explorer.teaching.practice import practise
 from explorer.viewer.scenes import Scene
 from tests.claims.cases import ROUNDS, SEED, assert_told_apart, kinds_in, kinds_of, random_tree, rows_of
 

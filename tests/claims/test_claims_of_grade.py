@@ -6,12 +6,12 @@ from itertools import permutations, product
 import pytest
 
 from explorer import Explorer
-from explorer.recording.grade import judge_answer
-from explorer.recording.marking import claims as said
-from explorer.recording.marking.claims import Obstacle, Ties
-from explorer.recording.marking.expansions import ExpansionMarker
-from explorer.recording.practice import practise
 from explorer.recording.record import plan_for
+from explorer.teaching.grade import judge_answer
+from explorer.teaching.marking import claims as said
+from explorer.teaching.marking.claims import Obstacle, Ties
+from explorer.teaching.marking.expansions import ExpansionMarker
+from explorer.teaching.practice import practise
 from explorer.viewer.scenes import Scene
 from tests.claims.cases import ON_ONE_OPEN, ROUNDS, SEED, TIE_RULES, assert_told_apart, kinds_in, kinds_of, random_graph
 from tests.claims.every_order import EveryOrder

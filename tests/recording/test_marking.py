@@ -3,8 +3,8 @@
 import pytest
 
 from explorer import Explorer
-from explorer.recording.grade import judge_picks
 from explorer.recording.record import plan_for
+from explorer.teaching.grade import judge_picks
 from tests.support import arcs, expanded, random_problem
 
 DIAMOND = arcs("S A 1, S C 1, A B 1, B C 1, B G 1, C G 1")

@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from explorer import load
-from explorer.recording.grade import judge_picks
-from explorer.recording.practice import plan_with_free_ties, practise
-from explorer.recording.practice.leaves import after_leaves
+from explorer.teaching.grade import judge_picks
+from explorer.teaching.practice import plan_with_free_ties, practise
+from explorer.teaching.practice.leaves import after_leaves
 from explorer.viewer.scenes import Scene
 from tests.support import Arcs, arcs
 

@@ -1,7 +1,7 @@
 """Lays out `diff`, `why` and `check`."""
 
+from explorer.analysis.checks.check import Check
 from explorer.analysis.checks.violations import KINDS
-from explorer.analysis.explain.check import Check
 from explorer.analysis.explain.diff import CAUSES, Difference
 from explorer.analysis.explain.why import Why
 from explorer.render.document import Document, Table

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from explorer.analysis.phrasing import number
 from explorer.jit.values import for_python
 from explorer.problems.space import State, successors
-from explorer.recording.practice.standing import Choice, Standing
 from explorer.render.pictures.boards import board_of
 from explorer.search.plan import Plan
+from explorer.teaching.practice.standing import Choice, Standing
 from explorer.viewer.scenes import Scene
 
 _ALL_OFFERED_UP_TO = 100  # leaves of a tree that is written out

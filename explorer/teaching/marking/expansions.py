@@ -8,11 +8,11 @@ from dataclasses import replace
 
 from explorer.analysis.claims import Claim
 from explorer.costs import same
-from explorer.recording.guided_search import Place, Trial, front_of, guided
-from explorer.recording.marking import Fault
-from explorer.recording.marking import claims as said
-from explorer.recording.marking.claims import Obstacle, Ties
 from explorer.search.plan import Plan
+from explorer.teaching.guided_search import Place, Trial, front_of, guided
+from explorer.teaching.marking import Fault
+from explorer.teaching.marking import claims as said
+from explorer.teaching.marking.claims import Obstacle, Ties
 from explorer.trace import TIES
 
 _NO_STATE = "\0"

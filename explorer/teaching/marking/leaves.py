@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from explorer.analysis.explain.game_claims import Cutoff
 from explorer.costs import same
 from explorer.errors import InputError
-from explorer.recording.marking import Fault
-from explorer.recording.marking.claims import Leaf, Ties, WrongLeaf
 from explorer.search.loops.search import PAUSED
 from explorer.search.plan import Plan
 from explorer.search.transcriber import Transcriber
+from explorer.teaching.marking import Fault
+from explorer.teaching.marking.claims import Leaf, Ties, WrongLeaf
 from explorer.trace import CUTS, LEAF
 
 _SLICE = 64

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from explorer.errors import InputError
 from explorer.formats.registry import is_restorable
 from explorer.formats.stored import stored_heuristic, stored_instance
-from explorer.recording.grade import judge_answer, judge_picks
-from explorer.recording.marking.claims import DoesNotFail, Illegal
-from explorer.recording.practice.expansions import after_expansions
-from explorer.recording.practice.leaves import after_leaves
-from explorer.recording.practice.standing import Standing
 from explorer.recording.verify import plan_again
 from explorer.search.algorithms import ALGORITHMS
 from explorer.search.plan import Plan
 from explorer.store.records import RunRecord
+from explorer.teaching.grade import judge_answer, judge_picks
+from explorer.teaching.marking.claims import DoesNotFail, Illegal
+from explorer.teaching.practice.expansions import after_expansions
+from explorer.teaching.practice.leaves import after_leaves
+from explorer.teaching.practice.standing import Standing
 from explorer.trace import STOPPED, Status
 from explorer.viewer.scenes import Scene
 

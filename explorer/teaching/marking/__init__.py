@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from explorer.analysis.claims import Claim
-from explorer.recording.marking.claims import Ties
+from explorer.teaching.marking.claims import Ties
 
 
 @dataclass(frozen=True)

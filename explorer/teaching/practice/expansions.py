@@ -12,12 +12,12 @@ from explorer.analysis.replay.search_tree import Branch
 from explorer.costs import priority
 from explorer.jit.values import for_python
 from explorer.problems.space import State, successors
-from explorer.recording.guided_search import Trial
-from explorer.recording.marking.expansions import ExpansionMarker
-from explorer.recording.practice.standing import Choice, Standing
 from explorer.render.findings.replays import cost_text, shows_costs
 from explorer.render.pictures.boards import board_of
 from explorer.search.plan import Plan
+from explorer.teaching.guided_search import Trial
+from explorer.teaching.marking.expansions import ExpansionMarker
+from explorer.teaching.practice.standing import Choice, Standing
 from explorer.trace import DUPLICATE, PRUNED
 from explorer.viewer.scenes import CLOSED, DROPPED, OPEN, Scene
 

@@ -10,13 +10,13 @@ from explorer.analysis.finding import Finding, Findings
 from explorer.errors import InputError
 from explorer.formats.answers import parse_answer
 from explorer.problems.python.usercode import user_code
-from explorer.recording.marking import Marker
-from explorer.recording.marking.claims import Change, Illegal, Legal
-from explorer.recording.marking.expansions import ExpansionMarker
-from explorer.recording.marking.leaves import LeafMarker
 from explorer.search.conventions import COURSES
 from explorer.search.options import OPTIONS
 from explorer.search.plan import Plan
+from explorer.teaching.marking import Marker
+from explorer.teaching.marking.claims import Change, Illegal, Legal
+from explorer.teaching.marking.expansions import ExpansionMarker
+from explorer.teaching.marking.leaves import LeafMarker
 
 Answer = str | Sequence[Any]
 
