@@ -206,6 +206,11 @@ def test_an_edge_from_start_to_end_is_no_header(save, text):
     assert sorted(arcs_of(load(save("g.csv", text), start="Start"))) == [("Start", "A", 2), ("Start", "End", 9)]
 
 
+def test_null_may_be_the_mark_for_no_edge(save):
+    name = save("g.json", '{"P": {"Q": 2, "R": null}, "Q": {"R": 3}}')
+    assert arcs_of(load(name, start="P", no_edge="null")) == ARCS
+
+
 def test_bars_between_one_letter_names_are_no_walls(save):
     problem = load(save("g.txt", "from | to / S | A / A | G / S | B"), start="S")
     assert arcs_of(problem) == [("S", "A", 1), ("A", "G", 1), ("S", "B", 1)]

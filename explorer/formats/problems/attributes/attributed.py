@@ -86,7 +86,7 @@ def _numbers(source: Source, graph: AttributedGraph, fields: Fields, name: str, 
     costs = np.array(list(map(_number, values)))
     is_valid = (costs >= least) & (costs < inf)
     if source.no_edge:
-        is_absent = marked_absent(source, list(map(str, values)))
+        is_absent = marked_absent(source, ["null" if value is None else str(value) for value in values])
         costs[is_absent], is_valid[is_absent] = nan, True
     if (bad := np.flatnonzero(~is_valid)).size:
         edge, value = graph.edges[bad[0]], fields[name][bad[0]]
