@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 
 from explorer import Explorer, register_domain
 from explorer.cli.main import app
-from explorer.formats.registry import DOMAINS
 from explorer.formats.settings import SETTINGS
+from explorer.problems.domains import DOMAINS
 from explorer.store.file import database
 from tests.problems.outside_domain import Lamps
 from tests.support import DATA, ROOT

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from explorer.errors import InputError, shorten, unknown
-from explorer.formats.registry import domain_of, is_restorable
 from explorer.formats.stored import known_instance
+from explorer.problems.domains import domain_of, is_restorable
 from explorer.problems.state_names import text_of
 from explorer.store.records import as_tied
 from explorer.store.traces.reader import Integers, TraceReader

@@ -5,9 +5,10 @@ from typing import Any, TypeVar
 
 from explorer.errors import InputError
 from explorer.formats.loader import settings_of
-from explorer.formats.registry import DOMAINS, Domain, examples, is_shipped
+from explorer.formats.registry import examples
 from explorer.formats.settings import SETTINGS
 from explorer.option import Option
+from explorer.problems.domains import DOMAINS, Domain, is_shipped
 from explorer.problems.instance import Instance
 from explorer.search.options import OPTIONS
 

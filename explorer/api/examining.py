@@ -8,9 +8,9 @@ from explorer.analysis.graph.digraph import Costs
 from explorer.analysis.graph.state_graph import StateGraph, require_paths
 from explorer.api.frames import frame_of
 from explorer.formats.loader import load_heuristic
-from explorer.formats.registry import has_fixed_rules
 from explorer.formats.settings import FOR_TABLES
 from explorer.formats.text.output import drafted, suffix_of
+from explorer.problems.domains import has_fixed_rules
 from explorer.problems.instance import HeuristicChoice
 from explorer.recording.auditing import evaluate, require_agreement, whole_space_plan
 from explorer.recording.record import record_run

@@ -11,7 +11,7 @@ from explorer.analysis.finding import Findings
 from explorer.api.frames import frame_of
 from explorer.api.run import Run
 from explorer.errors import InputError, unknown
-from explorer.formats.registry import is_restorable
+from explorer.problems.domains import is_restorable
 from explorer.render.findings.runs import list_runs
 from explorer.render.printing import shown
 from explorer.store import upkeep

@@ -9,8 +9,9 @@ from typing import Annotated, Any
 import typer
 from typer import Argument
 
-from explorer.formats.registry import DOMAINS, FILES
+from explorer.formats.registry import FILES
 from explorer.option import Option
+from explorer.problems.domains import DOMAINS
 from explorer.search.algorithms import ALGORITHMS
 
 Command = Callable[..., None]

@@ -17,12 +17,13 @@ from explorer.experiments.task import Code
 from explorer.formats.loader import COMPANIONS, as_table, names_a_file, read_source
 from explorer.formats.problems.grids.movingai import SCENARIO_ROUNDING, read_map, read_scenarios
 from explorer.formats.problems.planning.task_files import TASKS, is_domain_file, tasks_in
-from explorer.formats.registry import DOMAINS, examples
+from explorer.formats.registry import examples
 from explorer.formats.settings import SETTINGS
 from explorer.formats.text.left_out import left_out_of
 from explorer.formats.text.sheet import read_sheet
 from explorer.formats.text.source import Source
 from explorer.formats.text.tables import Table
+from explorer.problems.domains import DOMAINS
 from explorer.problems.python.usercode import is_reference, split_reference
 
 MOST_RUNS = 1_000_000

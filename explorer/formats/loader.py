@@ -25,16 +25,7 @@ from explorer.formats.problems.layouts import implied_layout, require_not_meant_
 from explorer.formats.problems.maps.nested_lists import from_lists
 from explorer.formats.problems.maps.sokoban import is_level
 from explorer.formats.problems.planning.task_files import domain_beside
-from explorer.formats.registry import (
-    DOMAINS,
-    FILES,
-    NESTED_LISTS,
-    NUMERIC_GRID_SETTINGS,
-    SOKOBAN,
-    Format,
-    examples,
-    is_shipped,
-)
+from explorer.formats.registry import FILES, NESTED_LISTS, NUMERIC_GRID_SETTINGS, SOKOBAN, Format, examples
 from explorer.formats.settings import FOR_TABLES, SETTINGS
 from explorer.formats.text.source import READING, Source
 from explorer.formats.text.tables import refuse_settings
@@ -42,6 +33,7 @@ from explorer.locations import shipped
 from explorer.option import flag
 from explorer.problems.account import Account
 from explorer.problems.arrays.problem import ArrayInstance
+from explorer.problems.domains import DOMAINS, is_shipped
 from explorer.problems.games.python_game import PythonGame
 from explorer.problems.graphs.graph import Graph
 from explorer.problems.graphs.network import Network

@@ -8,8 +8,9 @@ from contextlib import nullcontext
 from typing import Any
 
 from explorer.errors import InputError, shorten
-from explorer.formats.registry import domain_of, examples, has_fixed_rules, is_restorable, is_shipped
+from explorer.formats.registry import examples
 from explorer.problems.backdrops import GraphBackdrop, MapBackdrop
+from explorer.problems.domains import domain_of, has_fixed_rules, is_restorable, is_shipped
 from explorer.problems.instance import HeuristicChoice, Instance
 from explorer.problems.python.usercode import UserFunction, import_member, is_reference, split_reference, user_code
 from explorer.store.file.database import Store

@@ -17,7 +17,7 @@ from explorer.analysis.replay.timeline import Timeline
 from explorer.analysis.state_lookup import require_state
 from explorer.costs import all_cheaper, cheaper
 from explorer.errors import InputError, unknown
-from explorer.formats.registry import domain_of
+from explorer.problems.domains import domain_of
 from explorer.render.findings.replays import cost_text, shows_costs
 from explorer.render.pictures.boards import board_of, changes_in
 from explorer.store.records import read_path

@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Query, Request, Response
 
 from explorer.api import Run
-from explorer.formats.registry import is_restorable
 from explorer.formats.stored import known_instance
+from explorer.problems.domains import is_restorable
 from explorer.render.document import Chart, Table
 from explorer.render.findings.audits import are_cut, describe_quality, scope_of
 from explorer.render.findings.structures import SHORT_WAY, describe_structure, describe_weak_spots

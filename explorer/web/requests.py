@@ -11,11 +11,12 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from explorer.errors import InputError, shorten, unknown
 from explorer.formats.loader import beside_table, from_name, from_source, load_heuristic, settings_of
-from explorer.formats.registry import DOMAINS, domain_of, examples, is_restorable
+from explorer.formats.registry import examples
 from explorer.formats.settings import SETTINGS
 from explorer.formats.stored import stored_heuristic, stored_instance
 from explorer.formats.text.source import Source
 from explorer.option import Option, flag
+from explorer.problems.domains import DOMAINS, domain_of, is_restorable
 from explorer.problems.instance import HeuristicChoice, Instance
 from explorer.search.options import OPTIONS
 from explorer.search.plan import Plan, make_plan

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 
-from explorer.formats.registry import DOMAINS
+from explorer.problems.domains import DOMAINS
 from explorer.search.algorithms import ALGORITHMS
 from explorer.web.app import create_app
 from explorer.web.server import access_for

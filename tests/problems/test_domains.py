@@ -5,7 +5,7 @@ import pytest
 
 import explorer
 from explorer import Explorer, InputError, UserCodeError
-from explorer.formats.registry import DOMAINS, all_domains
+from explorer.problems.domains import DOMAINS, all_domains
 from tests.problems import outside_domain
 from tests.problems.outside_domain import Lamps
 from tests.support import ROOT

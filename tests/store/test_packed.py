@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from explorer import Explorer, InputError, PackedRunsWarning, StoreError
 from explorer.cli.main import app
-from explorer.formats.registry import DOMAINS
+from explorer.problems.domains import DOMAINS
 from explorer.search.algorithms import ALGORITHMS
 from explorer.store.models import TRACE_TABLES
 from explorer.store.packed import blocks, codec

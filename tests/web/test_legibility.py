@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from explorer.analysis.replay.search_tree import search_tree
-from explorer.formats.registry import domain_of, examples
+from explorer.formats.registry import examples
+from explorer.problems.domains import domain_of
 from explorer.render.pictures.boards import board_of, changes_in
 from tests.web.canvas_texts import at_each, in_sight, open_recording, overlaps, words
 

@@ -18,9 +18,9 @@ from explorer.analysis.replay.timeline import Timeline
 from explorer.analysis.state_lookup import find_state, is_replay_name
 from explorer.costs import cheaper, rank
 from explorer.errors import InputError
-from explorer.formats.registry import domain_of
 from explorer.formats.stored import known_instance
 from explorer.jit.values import for_python
+from explorer.problems.domains import domain_of
 from explorer.problems.space import successors
 from explorer.problems.state_names import text_of
 from explorer.store.records import read_path

@@ -11,7 +11,7 @@ from explorer.analysis.explain.why import EVENTS_TOLD, Sentence, Why, happenings
 from explorer.analysis.explain.why_claims import NeverGenerated
 from explorer.analysis.replay.games import Event, read_events
 from explorer.analysis.state_lookup import find_state, state_key, state_keys
-from explorer.formats.registry import domain_of
+from explorer.problems.domains import domain_of
 from explorer.store.records import RunRecord, read_path
 from explorer.store.traces.reader import TraceReader
 from explorer.trace import STOPPED, Status

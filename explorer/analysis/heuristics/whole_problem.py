@@ -8,10 +8,10 @@ import numpy as np
 from explorer.analysis.graph.digraph import Costs, Digraph, Marks, least_arcs, paired
 from explorer.analysis.graph.state_graph import StateGraph
 from explorer.errors import InputError, UserCodeError
-from explorer.formats.registry import domain_of, has_fixed_rules
 from explorer.formats.stored import stored_heuristic, stored_instance
 from explorer.jit.values import for_python
 from explorer.problems.backdrops import GraphBackdrop
+from explorer.problems.domains import domain_of, has_fixed_rules
 from explorer.problems.instance import HeuristicChoice, Instance
 from explorer.problems.python.usercode import UserFunction, user_code
 

@@ -12,9 +12,9 @@ from explorer.analysis.replay.frames import Replay, cut_note, steps_from
 from explorer.analysis.replay.search_tree import Branch, SearchTree, WholeTree, search_tree
 from explorer.analysis.study.branching import effective_branching_factor
 from explorer.errors import InputError
-from explorer.formats.registry import domain_of
 from explorer.formats.stored import stored_instance
 from explorer.jit.values import for_python
+from explorer.problems.domains import domain_of
 from explorer.problems.space import successors
 from explorer.store.file.database import Store
 from explorer.store.records import RunRecord

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from explorer.analysis.phrasing import listed
 from explorer.errors import shorten
-from explorer.formats.registry import domain_of
+from explorer.problems.domains import domain_of
 from explorer.store.experiments import SUPERSEDED
 from explorer.store.records import RunRecord
 from explorer.trace import DIGEST_ENDING

@@ -8,7 +8,7 @@ from explorer.analysis.heuristics.audit import REFUTED, UNKNOWN, Audit, OfHeuris
 from explorer.analysis.heuristics.quality import Dominance, TrueCosts
 from explorer.analysis.measures import Measure
 from explorer.analysis.phrasing import chained, counted, fixed, number
-from explorer.formats.registry import domain_of
+from explorer.problems.domains import domain_of
 from explorer.render.document import Document, Table, cut_rows
 from explorer.store.records import RunRecord
 from explorer.trace import Status

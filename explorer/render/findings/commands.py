@@ -6,8 +6,9 @@ from os.path import isfile
 from pathlib import Path
 from typing import Any
 
-from explorer.formats.registry import DOMAINS, domain_of, examples, is_restorable, is_shipped
+from explorer.formats.registry import examples
 from explorer.formats.settings import SETTINGS
+from explorer.problems.domains import DOMAINS, domain_of, is_restorable, is_shipped
 from explorer.problems.python.usercode import is_reference
 from explorer.render.document import Code, Document
 from explorer.store.records import RunRecord

@@ -7,7 +7,7 @@ from explorer.analysis.phrasing import chained, number, separator
 from explorer.analysis.replay.frames import Frame, Listed, Replay
 from explorer.costs import priority
 from explorer.errors import shorten
-from explorer.formats.registry import domain_of
+from explorer.problems.domains import domain_of
 from explorer.render.document import Boards, Document, Heading, Table
 from explorer.render.findings.runs import outcome
 from explorer.render.pictures.boards import board_of

@@ -5,7 +5,7 @@ from typing import Any
 
 from explorer.analysis.phrasing import chained, counted, duration, number
 from explorer.errors import shorten
-from explorer.formats.registry import domain_of
+from explorer.problems.domains import domain_of
 from explorer.render.document import Document, Table, cut_rows
 from explorer.store.records import RunRecord, as_tied
 from explorer.store.solutions import Solution

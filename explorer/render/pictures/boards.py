@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from explorer.analysis.replay.search_tree import Branch
-from explorer.formats.registry import domain_of
+from explorer.problems.domains import domain_of
 from explorer.store.records import RunRecord
 
 

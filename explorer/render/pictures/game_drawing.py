@@ -5,7 +5,7 @@ from typing import Any
 from explorer.analysis.phrasing import number
 from explorer.analysis.replay.search_tree import Branch, SearchTree
 from explorer.errors import shorten
-from explorer.formats.registry import domain_of
+from explorer.problems.domains import domain_of
 from explorer.render.findings.games import CUT_NAMES, claim, roles_in
 from explorer.render.findings.runs import outcome
 from explorer.render.pictures.palette import BLUE, GREY, INK, VERMILION

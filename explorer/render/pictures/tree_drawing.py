@@ -10,7 +10,7 @@ import pygraphviz
 from explorer.analysis.phrasing import counted, number
 from explorer.analysis.replay.search_tree import Branch, SearchTree
 from explorer.errors import shorten
-from explorer.formats.registry import domain_of
+from explorer.problems.domains import domain_of
 from explorer.render.document import cut_rows, visible
 from explorer.render.findings.replays import cost_text, shows_costs
 from explorer.render.pictures.boards import board_of, changes_in

@@ -4,9 +4,10 @@ import shlex
 from typing import Any
 
 from explorer.formats.loader import COMPANIONS
-from explorer.formats.registry import DOMAINS, FILES, TRACES, Format, all_domains, is_restorable
+from explorer.formats.registry import FILES, TRACES, Format
 from explorer.formats.settings import FOR_TABLES, SETTINGS
 from explorer.option import Option
+from explorer.problems.domains import DOMAINS, all_domains, is_restorable
 from explorer.problems.instance import Instance
 from explorer.search.algorithms import ALGORITHMS, Algorithm
 from explorer.search.options import FOR_EVERY_RUN, OPTIONS

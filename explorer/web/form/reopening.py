@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from explorer.errors import InputError
-from explorer.formats.registry import domain_of
 from explorer.formats.stored import stored_heuristic, stored_instance
 from explorer.formats.typed import painted_rows, typed_graph, typed_tree
+from explorer.problems.domains import domain_of
 from explorer.problems.games.explicit_tree import ExplicitTree
 from explorer.problems.graphs.graph import Graph
 from explorer.problems.grids.grid import Grid
