@@ -153,6 +153,14 @@ def _coordinates(lines: _Lines) -> Points:
     return coordinates
 
 
+def _distinct(coordinates: Points) -> tuple[Points, NDArray[np.intp]]:
+    """The places in order, and each point's among them. Three sorts of plain numbers are quicker than one of pairs."""
+    (lons, across), (lats, up) = (np.unique(axis, return_inverse=True) for axis in coordinates.T)
+    crossings, nodes = np.unique(across * len(lats) + up, return_inverse=True)
+    across, up = np.divmod(crossings, len(lats))
+    return np.column_stack([lons[across], lats[up]]), nodes
+
+
 def _one_way_marks(lines: _Lines, heading: str, keys: Collection[str]) -> tuple[list[object], list[str]]:
     """Each line's `oneway`, with OpenStreetMap's codes put into words, and the other properties that implied one."""
     marks, implying = [said.get(heading) for said in lines.properties], []
@@ -214,8 +222,7 @@ def from_geojson(source: Source, document: object) -> Network:
         raise source.error(f"its lines have {lengths.sum():,} points, past the limit of {MAX_POINTS:,}")
     _give_account(source, lines)
     coordinates = _coordinates(lines)
-    distinct, nodes = np.unique(coordinates.view(np.complex128).ravel(), return_inverse=True)
-    places = distinct.view(np.float64).reshape(-1, 2)
+    places, nodes = _distinct(coordinates)
     line_of = np.arange(len(lengths)).repeat(lengths)
     firsts = np.flatnonzero((line_of[:-1] == line_of[1:]) & (nodes[:-1] != nodes[1:]))
     ends = np.column_stack([nodes[firsts], nodes[firsts + 1]])

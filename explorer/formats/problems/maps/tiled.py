@@ -200,7 +200,7 @@ def read_tiled(source: Source) -> GridMap:
 
 def named_tilesets(source: Source) -> list[str]:
     """Most .json files are no maps, and they are spared a second parsing."""
-    if source.encoding is None and b"tileset" not in source.data:
+    if not ("tileset" in source.text() if source.encoding else b"tileset" in source.data):
         return []
     if source.suffix == ".json" and not is_tile_map(source.json()):
         return []
