@@ -1,28 +1,20 @@
 """The steps that audits, weak spots and structure share: getting the graph to examine, and the values of h on it."""
 
-import os
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from explorer.analysis.graph.digraph import Costs
-from explorer.analysis.graph.state_graph import StateGraph, require_paths
-from explorer.api.frames import frame_of
+from explorer.analysis.graph.state_graph import StateGraph
 from explorer.formats.loader import load_heuristic
 from explorer.formats.settings import FOR_TABLES
-from explorer.formats.text.output import drafted, suffix_of
 from explorer.problems.domains import has_fixed_rules
 from explorer.problems.instance import HeuristicChoice
-from explorer.recording.auditing import evaluate, require_agreement, whole_space_plan
 from explorer.recording.record import record_run
-from explorer.store.records import find_record
-
-if TYPE_CHECKING:
-    import pandas
-    from matplotlib.figure import Figure
-
-    from explorer.api.run import Run
-
-File = str | os.PathLike[str]
+from explorer.rerunning.auditing import evaluate, require_agreement, whole_space_plan
+from explorer.store.file.database import Store
+from explorer.store.records import RunRecord, find_record
+from explorer.store.traces.opening import open_trace
 
 
 class Subject(NamedTuple):
@@ -33,52 +25,43 @@ class Subject(NamedTuple):
     choice: HeuristicChoice | None
 
 
-def is_whole(run: "Run") -> bool:
-    return run.status == "complete" and run.has_trace
+@dataclass(frozen=True)
+class Examination:
+    store: Store
+    run: RunRecord
+    recorded: Callable[[], StateGraph]
+    """The run's own graph, which a summary lacks."""
+    problem: object
+    own_heuristic: object
+    """With `problem`, the Python code that the store does not hold, if it is at hand."""
+    complete: bool
+    """Examine all that the start can reach."""
 
+    @property
+    def _needs_new_run(self) -> bool:
+        return self.complete and not (self.run.status == "complete" and self.run.has_trace)
 
-def whole_space(
-    run: "Run", problem: object, heuristic: HeuristicChoice | None, budgets: dict[str, Any]
-) -> tuple["Run", HeuristicChoice | None]:
-    """Record all that the start can reach. Returns the new run, and the heuristic that is still to be applied to it."""
-    store = run._store
-    plan, other = whole_space_plan(store, run, problem or run._code.get("problem"), heuristic, budgets)
-    whole = run.of(store, find_record(store, record_run(store, plan)))
-    if not has_fixed_rules(run.kind) and run.has_trace and run.generated and whole.generated:
-        require_agreement(run.state_graph, whole.state_graph)
-    return whole, other
+    def _whole_space(
+        self, heuristic: HeuristicChoice | None, budgets: dict[str, Any]
+    ) -> tuple[StateGraph, HeuristicChoice | None]:
+        """Record it as a new run. Returns its graph, and the heuristic that is still to be applied to that."""
+        store, run = self.store, self.run
+        plan, other = whole_space_plan(store, run, self.problem, heuristic, budgets)
+        whole = StateGraph(open_trace(store, find_record(store, record_run(store, plan))))
+        if not has_fixed_rules(run.kind) and run.has_trace and run.generated and whole.run.generated:
+            require_agreement(self.recorded(), whole)
+        return whole, other
 
+    def graph(self, budgets: dict[str, Any]) -> StateGraph:
+        """For a question that needs no heuristic."""
+        return self._whole_space("zero", budgets)[0] if self._needs_new_run else self.recorded()
 
-def subject(run: "Run", heuristic: object, complete: bool, problem: object, options: Mapping[str, Any]) -> Subject:
-    """`options` holds the budgets for recording the whole space, and the settings for reading a table of h."""
-    reading = {name: value for name, value in options.items() if name in FOR_TABLES}
-    budgets = {name: value for name, value in options.items() if name not in FOR_TABLES}
-    other, problem = load_heuristic(heuristic, reading), problem or run._code.get("problem")
-    choice = other or (load_heuristic(run._code.get("heuristic")) if complete else None)
-    if complete and not is_whole(run):
-        run, other = whole_space(run, problem, choice, budgets)
-    name, h = (None, None) if other is None else evaluate(run.state_graph, problem, other)
-    return Subject(run.state_graph, h, name, choice)
-
-
-def costs_frame(
-    run: "Run", heuristic: object, complete: bool, problem: object, options: Mapping[str, Any]
-) -> "pandas.DataFrame":
-    frame_of({})  # before the long work, in case pandas is missing
-    require_paths(run)
-    graph, h, _, _ = subject(run, heuristic, complete, problem, options)
-    h = graph.h if h is None else h
-    return frame_of({"state": graph.all_texts, "h": h, "true_cost": graph.to_goal.cost, "settled": graph.settled})
-
-
-def check_chart_name(path: File | None) -> None:
-    """Before the long work."""
-    if path is not None:
-        suffix_of(path, (".svg", ".png", ".pdf"))
-
-
-def save_chart(figure: "Figure", path: File) -> None:
-    from explorer.render.pictures.charts import chart_bytes
-
-    with drafted(path) as draft:
-        draft.write_bytes(chart_bytes(figure, draft.suffix[1:].lower()))
+    def subject(self, heuristic: object, options: Mapping[str, Any]) -> Subject:
+        """`options` holds the budgets for recording the whole space, and the settings for reading a table of h."""
+        reading = {name: value for name, value in options.items() if name in FOR_TABLES}
+        budgets = {name: value for name, value in options.items() if name not in FOR_TABLES}
+        other = load_heuristic(heuristic, reading)
+        choice = other or (load_heuristic(self.own_heuristic) if self.complete else None)
+        graph, other = self._whole_space(choice, budgets) if self._needs_new_run else (self.recorded(), other)
+        name, h = (None, None) if other is None else evaluate(graph, self.problem, other)
+        return Subject(graph, h, name, choice)

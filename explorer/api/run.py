@@ -7,6 +7,7 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from explorer.analysis.finding import Finding
+from explorer.api.frames import frame_of
 from explorer.errors import ExplorerError
 from explorer.render.printing import Layout, shown
 from explorer.store.file.database import Store
@@ -29,13 +30,22 @@ if TYPE_CHECKING:
     from explorer.analysis.replay.games import StrategyNode
     from explorer.analysis.replay.timeline import Timeline
     from explorer.analysis.study.branching import Branching
-    from explorer.recording.verify import Verification
+    from explorer.api.examining import Examination
     from explorer.render.document import Document
     from explorer.render.pictures.drawing import Picture
+    from explorer.rerunning.verify import Verification
     from explorer.store.traces.reader import TraceReader
     from explorer.viewer.one_file import Player
 
 _PLAYED_UNASKED = 2000  # generated nodes
+
+
+def _check_chart_name(path: str | os.PathLike[str] | None) -> None:
+    """Before the long work."""
+    from explorer.formats.text.output import suffix_of
+
+    if path is not None:
+        suffix_of(path, (".svg", ".png", ".pdf"))
 
 
 class Run(Finding, RunRecord):
@@ -198,6 +208,12 @@ class Run(Finding, RunRecord):
 
         write_plan(self._store, self, self.actions, path)
 
+    def _examination(self, complete: bool, problem: Any) -> "Examination":
+        from explorer.api.examining import Examination
+
+        code = problem or self._code.get("problem"), self._code.get("heuristic")
+        return Examination(self._store, self, lambda: self.state_graph, *code, complete)
+
     def audit(
         self,
         heuristic: Any = None,
@@ -216,14 +232,13 @@ class Run(Finding, RunRecord):
         A table of h values is read with `encoding`, `decimal` and `column`.
         """
         from explorer.analysis.heuristics.audit import audit
-        from explorer.api.examining import check_chart_name, save_chart, subject
         from explorer.render.findings.audits import describe_audit, remedy_for
 
-        check_chart_name(plot)
-        graph, h, name, choice = subject(self, heuristic, complete, problem, budgets)
+        _check_chart_name(plot)
+        graph, h, name, choice = self._examination(complete, problem).subject(heuristic, budgets)
         found, remedy = audit(graph, h, name, limit, states, choice), remedy_for(graph.run)
         if plot is not None:
-            from explorer.render.pictures.charts import audit_chart
+            from explorer.render.pictures.charts import audit_chart, save_chart
 
             save_chart(audit_chart(found), plot)
         return shown(found, lambda: describe_audit(found, full_paths, self.kind, remedy))
@@ -240,14 +255,14 @@ class Run(Finding, RunRecord):
     ) -> "WeakSpots":
         """The regions where h misleads the search most, and what a perfect h would save. The options are `audit`'s."""
         from explorer.analysis.heuristics.weak_spots import weak_spots
-        from explorer.api.examining import check_chart_name, save_chart, subject
         from explorer.render.findings.audits import remedy_for
         from explorer.render.findings.structures import describe_weak_spots
 
-        check_chart_name(plot)
-        graph, h, name, _ = subject(self, heuristic, complete, problem, budgets)
+        _check_chart_name(plot)
+        graph, h, name, _ = self._examination(complete, problem).subject(heuristic, budgets)
         found = weak_spots(graph, h, name, limit, self.state_graph if self.has_trace else None)
         if plot is not None:
+            from explorer.render.pictures.charts import save_chart
             from explorer.render.pictures.weak_spot_drawing import weak_spot_chart
 
             save_chart(weak_spot_chart(found, graph), plot)
@@ -257,13 +272,12 @@ class Run(Finding, RunRecord):
     def structure(self, complete: bool = False, problem: Any = None, **budgets: Any) -> "Structure":
         """Components, traps, optimal solutions, bottlenecks and transpositions. `complete` is as for `audit`."""
         from explorer.analysis.graph.structure import structure
-        from explorer.api.examining import is_whole, whole_space
         from explorer.render.findings.audits import remedy_for
         from explorer.render.findings.structures import describe_structure
 
-        run = whole_space(self, problem, "zero", budgets)[0] if complete and not is_whole(self) else self
-        found = structure(run.state_graph)
-        return shown(found, lambda: describe_structure(found, remedy_for(run)))
+        graph = self._examination(complete, problem).graph(budgets)
+        found, remedy = structure(graph), remedy_for(graph.run)
+        return shown(found, lambda: describe_structure(found, remedy))
 
     def costs_frame(
         self, heuristic: Any = None, complete: bool = False, problem: Any = None, **budgets: Any
@@ -272,9 +286,13 @@ class Run(Finding, RunRecord):
 
         Where `settled` is false, `true_cost` is only an upper bound on h*.
         """
-        from explorer.api.examining import costs_frame
+        from explorer.analysis.graph.state_graph import require_paths
 
-        return costs_frame(self, heuristic, complete, problem, budgets)
+        frame_of({})  # before the long work, in case pandas is missing
+        require_paths(self)
+        graph, h, _, _ = self._examination(complete, problem).subject(heuristic, budgets)
+        h = graph.h if h is None else h
+        return frame_of({"state": graph.all_texts, "h": h, "true_cost": graph.to_goal.cost, "settled": graph.settled})
 
     def true_costs(self, state: Any) -> "TrueCosts":
         """g*, h* and f* of a state, each exact or an upper bound."""
@@ -301,7 +319,7 @@ class Run(Finding, RunRecord):
         `problem`, with its settings, ties the trace to it. `algorithm`, `factor` and options such as `tree` replace
         those that it was recorded with.
         """
-        from explorer.recording.checking import check_run
+        from explorer.api.checking import check_run
         from explorer.render.findings.explanations import describe_check
 
         problem = self._code.get("problem") if problem is None and self.is_imported else problem
@@ -317,7 +335,7 @@ class Run(Finding, RunRecord):
         priority: Any = None,
     ) -> "Verification":
         """Search again from the store, and compare. `full` also stores a `summary` run again, with its trace."""
-        from explorer.recording.verify import verify
+        from explorer.rerunning.verify import verify
 
         code = problem or self._code.get("problem"), heuristic or self._code.get("heuristic")
         found = verify(self._store, self, *code, full, max_generated, priority or self._code.get("priority"))

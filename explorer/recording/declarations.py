@@ -12,6 +12,7 @@ from explorer.search.algorithms import find_algorithm
 from explorer.search.conventions import DECLARABLE
 from explorer.search.options import OPTIONS, Options
 from explorer.search.plan import Plan
+from explorer.store.records import RunRecord
 from explorer.trace import Discipline
 
 
@@ -39,3 +40,14 @@ def declared(
             f"{flag(next(iter(options)))} cannot be checked for {chosen.name}, which has no plain Open list"
         )
     return rule, {name: value for name, value in plan.stored_options.items() if name in DECLARABLE}
+
+
+def as_declared(run: RunRecord, algorithm: str | None, options: dict[str, Any]) -> RunRecord:
+    """A stored run, as if it had been declared so. Its nodes stay states or paths, as they were recorded."""
+    factor, name = options.pop("factor", None), algorithm or run.algorithm
+    rule, stored = declared(name, factor, options)
+    if rule is None:
+        raise InputError(f'the rules of "{name}" are not known; give -a astar, ucs, greedy, bfs or dfs')
+    if algorithm is None and factor is None and run.discipline.order_is_known:
+        rule = replace(rule, h_weight=run.discipline.h_weight)
+    return replace(run, algorithm=name, discipline=replace(rule, tree=run.discipline.tree), options=stored)

@@ -11,8 +11,8 @@ from fastapi import Query as Bounded
 from explorer.errors import InputError, NotFoundError, unknown
 from explorer.formats.registry import TRACES
 from explorer.formats.text.spreadsheet import write_csv
-from explorer.recording.auditing import whole_space_plan
 from explorer.recording.importing import import_runs
+from explorer.rerunning.auditing import whole_space_plan
 from explorer.search.algorithms import ALGORITHMS
 from explorer.store.models import runs as runs_table
 from explorer.store.records import count_records, list_records, mark_dead_runs

@@ -116,7 +116,7 @@ def test_readers_of_traces_hold_no_sql():
         "analysis/**/*.py",
         "render/**/*.py",
         "viewer/*.py",
-        "recording/verify.py",
+        "rerunning/verify.py",
         "**/*_export.py",
     )
     files = [path for pattern in patterns for path in (ROOT / "explorer").glob(pattern)]

@@ -1,5 +1,6 @@
 """Does a run keep the rules of the search that it claims to be, and of its problem?"""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from explorer.analysis.checks import answer, moves, order, paths_kept
@@ -14,6 +15,7 @@ from explorer.store.traces.reader import TraceReader
 from explorer.trace import STOPPED, Status
 
 _SPARE_MOVES = 100_000  # listed beyond the trace, in search of paths that refute h
+_OTHER_THAN_ASTAR = ("greedy", "ucs", "bfs", "dfs")
 
 
 @dataclass(frozen=True)
@@ -143,3 +145,9 @@ def check(reader: TraceReader, problem: Problem | None = None) -> Check:
         unseen=found.unseen,
         assumed="astar" if _is_taken_for_astar(run) else None,
     )
+
+
+def suggest_algorithm(found: Check, check_as: Callable[[str], Check]) -> None:
+    """If a run was only assumed to be A* and fails as that, note the first algorithm whose rules it keeps."""
+    if found.assumed and not found and (other := next(filter(check_as, _OTHER_THAN_ASTAR), None)):
+        found.notes.insert(0, f"No fault is found if it is {other}; say so with `check {found.run} -a {other}`.")

@@ -1,6 +1,7 @@
 """The look that all charts share, and the audit's chart."""
 
 import io
+import os
 import threading
 import warnings
 from typing import Any
@@ -11,6 +12,7 @@ from matplotlib.figure import Figure
 
 from explorer.analysis.heuristics.audit import Audit
 from explorer.costs import all_cheaper
+from explorer.formats.text.output import drafted
 from explorer.render.pictures.palette import BLUE, GREY, PALE, VERMILION
 
 _drawing = threading.Lock()  # matplotlib's settings and font cache are global
@@ -75,3 +77,8 @@ def audit_chart(audit: Audit) -> Figure:
     axes.axline((0, 0), slope=1, color=GREY, linestyle="--", linewidth=1)
     add_legend(axes)
     return figure
+
+
+def save_chart(figure: Figure, path: str | os.PathLike[str]) -> None:
+    with drafted(path) as draft:
+        draft.write_bytes(chart_bytes(figure, draft.suffix[1:].lower()))

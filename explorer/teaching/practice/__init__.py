@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from explorer.errors import InputError
 from explorer.formats.stored import stored_heuristic, stored_instance
 from explorer.problems.domains import is_restorable
-from explorer.recording.verify import plan_again
+from explorer.rerunning.verify import plan_again
 from explorer.search.algorithms import ALGORITHMS
 from explorer.search.plan import Plan
 from explorer.store.records import RunRecord

@@ -17,7 +17,7 @@ from explorer.problems.instance import Instance
 from explorer.problems.python.heuristics import Batching, takes_problem, values_of
 from explorer.problems.python.usercode import UserFunction, checked_estimate, user_code
 from explorer.problems.space import successors
-from explorer.recording.verify import verify
+from explorer.rerunning.verify import verify
 from explorer.search.plan import Plan, make_plan
 from explorer.store.file.database import Store
 from explorer.store.records import RunRecord

@@ -1,0 +1,32 @@
+"""Our own answer to the problem that someone else's trace searched."""
+
+from explorer.analysis.checks.answer import promised_factor
+from explorer.analysis.checks.ground import Best
+from explorer.problems.instance import Instance
+from explorer.search.driver import Driver
+from explorer.search.plan import make_plan
+from explorer.store.records import RunRecord
+from explorer.trace import STOPPED, Status
+
+# Our own search may do this much, or ten times the work of the trace if that is more.
+_SUCCESSORS = 5_000_000
+_SECONDS = 20
+
+
+def best_answer(instance: Instance, run: RunRecord) -> Best | None:
+    """The cheapest path, or for a breadth-first search the shortest. None if the run's ending needs neither."""
+    judged = run.status == Status.STUCK or promised_factor(run.discipline) is not None
+    if run.status in STOPPED or not judged or not instance.has_goal:
+        return None
+    is_guided = instance.fit(instance.default_heuristic).admissible
+    algorithm = "bfs" if run.discipline.by_arrival else "astar" if is_guided else "ucs"
+    budgets = {"max_generated": max(_SUCCESSORS, 10 * run.generated), "max_seconds": max(_SECONDS, 10 * run.seconds)}
+    plan = make_plan(instance, algorithm, None, {"record": "summary", **budgets})
+    with instance.at_work(plan.heuristic):
+        driver = Driver(plan)
+        _, result = driver.run(lambda chunk, result: None)
+    if result.status == Status.INTERRUPTED:
+        raise KeyboardInterrupt
+    if driver.error:
+        raise driver.error
+    return Best(result.status not in STOPPED, result.cost, result.path)
