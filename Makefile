@@ -7,6 +7,8 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 demo: $(VENV)/has-product
 	$(BIN)/search-explorer demo
 
+# The tests start hundreds of processes, and without bytecode each would compile every library anew.
+test: export PYTHONDONTWRITEBYTECODE =
 test: $(VENV)/has-test
 	$(BIN)/python -m pytest -n 2 --dist worksteal
 

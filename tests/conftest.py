@@ -1,5 +1,7 @@
+import gc
 import json
 import os
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,7 +12,8 @@ from explorer import Explorer, register_domain
 from explorer.cli.main import app
 from explorer.formats.settings import SETTINGS
 from explorer.problems.domains import DOMAINS
-from explorer.store.file import database
+from explorer.store.file import database, migrate
+from explorer.store.models import APPLICATION_ID, REVISION
 from tests.problems.outside_domain import Lamps
 from tests.support import DATA, ROOT
 
@@ -20,6 +23,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+gc.set_threshold(100_000, 10, 10)
+
+
+def pytest_collection_finish():
+    """The modules and the tests themselves last to the end, so the cycle collector need not walk them."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
@@ -32,6 +41,34 @@ def no_waiting_for_the_disk(request, monkeypatch):
     """Only a power cut could tell. Other processes, and the tests marked `durable`, write as the product does."""
     if not request.node.get_closest_marker("durable"):
         monkeypatch.setattr(database, "SYNCHRONOUS", "OFF")
+
+
+@pytest.fixture(scope="session")
+def migrated_schema(tmp_path_factory):
+    """Statements that make of an empty file what the migrations do, in a tenth of their time."""
+    query = "SELECT sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite%'"
+    with closing(database.Store(tmp_path_factory.mktemp("migrated") / "store.db")) as store:
+        store.create()
+        with store.reading() as connection:
+            made = connection.exec_driver_sql(query).scalars().all()
+    return [*made, f"INSERT INTO alembic_version VALUES ('{REVISION}')", f"PRAGMA application_id = {APPLICATION_ID}"]
+
+
+@pytest.fixture(autouse=True)
+def new_stores_copy_their_schema(request, monkeypatch, migrated_schema):
+    """Older stores, other processes and the store's own tests run the migrations."""
+    run_migrations = migrate.upgrade
+
+    def upgrade(connection):
+        driver = database.driver_of(connection)
+        if driver.execute("SELECT 1 FROM sqlite_schema").fetchall():
+            run_migrations(connection)
+        else:
+            for statement in migrated_schema:
+                driver.execute(statement)
+
+    if not request.path.is_relative_to(ROOT / "tests" / "store"):
+        monkeypatch.setattr(migrate, "upgrade", upgrade)
 
 
 @pytest.fixture
