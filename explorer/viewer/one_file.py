@@ -1,4 +1,4 @@
-"""A run's player as one HTML file: the service's own page and scripts, with the service's answers inside."""
+"""A run's player as one HTML file: its markup, styles and scripts, with the answers to all its questions inside."""
 
 import gzip
 import json
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from explorer.errors import InputError
@@ -26,9 +26,9 @@ MOST_STEPS, MOST_NODES = 10_000, 50_000
 EXPLAINED = 1000
 """The file answers `why` for this many states: the solution's, and then the earliest."""
 
-_STATIC = PACKAGE / "web" / "static"
+_STATIC = PACKAGE / "viewer" / "static"
 _STYLES = (PACKAGE / "render" / "page.css", _STATIC / "controls.css", _STATIC / "player" / "player.css")
-_ENTRY = "pages/file.js"
+_ENTRY = "one-file.js"
 _IMPORT = re.compile(r'(?<= from ")\.[^"]+(?=";)')
 
 
@@ -118,9 +118,7 @@ def player_of(reader: TraceReader) -> Player:
             f"run {run.id} has {scene.last:,} steps and {run.generated:,} generated nodes, and a player in one file "
             f"holds at most {MOST_STEPS:,} and {MOST_NODES:,}; `serve` replays a run of any size"
         )
-    templates = Environment(
-        loader=FileSystemLoader(PACKAGE / "web" / "templates"), autoescape=True, undefined=StrictUndefined
-    )
+    templates = Environment(loader=PackageLoader("explorer.viewer"), autoescape=True, undefined=StrictUndefined)
     # Users' text reaches the file escaped by the template, or as base64, in which no markup can be written.
     html = templates.get_template("player_file.html").render(
         run=run,

@@ -3,7 +3,6 @@
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -55,7 +54,9 @@ def create_app(explorer: Explorer, access: Access | None = None) -> FastAPI:
     app.add_api_route("/api/openapi.json", app.openapi, include_in_schema=False)
     app.add_api_route("/page.css", lambda: FileResponse(PACKAGE / "render" / "page.css"), include_in_schema=False)
     mimetypes.add_type("text/javascript", ".js")  # some Windows registries say otherwise, and modules then fail to load
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.mount("/static", StaticFiles(directory=PACKAGE / "web" / "static"))
+    # The pages import the player by its relative path on disk, which in a browser leads here.
+    app.mount("/viewer/static", StaticFiles(directory=PACKAGE / "viewer" / "static"))
     for kind in (ExplorerError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refused)
     app.add_middleware(GZipMiddleware, minimum_size=20_000, compresslevel=1)

@@ -1,6 +1,5 @@
 """The pages, rendered on the server. Their scripts then call the API."""
 
-from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -10,6 +9,7 @@ from markupsafe import Markup
 
 from explorer.analysis import phrasing as words
 from explorer.analysis.checks.violations import KINDS
+from explorer.locations import PACKAGE
 from explorer.render.backends.as_html import to_html
 from explorer.render.document import Document
 from explorer.render.findings.audits import are_cut, path_text
@@ -36,7 +36,9 @@ def _document(document: Document) -> Markup:
 
 
 _templates = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True, undefined=StrictUndefined
+    loader=FileSystemLoader([PACKAGE / "web" / "templates", PACKAGE / "viewer" / "templates"]),
+    autoescape=True,
+    undefined=StrictUndefined,
 )
 _templates.filters.update(
     number=words.number, duration=words.duration, outcome=outcome, document=_document, chained=words.chained

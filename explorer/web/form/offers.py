@@ -7,6 +7,7 @@ from explorer.formats.loader import COMPANIONS
 from explorer.formats.registry import FILES, TRACES, Format
 from explorer.formats.settings import FOR_TABLES, SETTINGS
 from explorer.option import Option
+from explorer.problems.backdrops import MapBackdrop
 from explorer.problems.domains import DOMAINS, all_domains, is_restorable
 from explorer.problems.instance import Instance
 from explorer.search.algorithms import ALGORITHMS, Algorithm
@@ -87,6 +88,7 @@ def registry() -> dict[str, Any]:
             kind: {
                 "heuristics": domain.code.heuristics,
                 "game": domain.code.is_game,
+                "has_map": domain.code.drawn_over is MapBackdrop,
                 "settings": query_settings(kind),
                 "takes_table": domain.code.from_table is not Instance.from_table,
             }

@@ -99,7 +99,7 @@ export class Draft {
 
   /** What the other files are called that go with the upload. Of all that a .json file may hold, only a map has any. */
   get companion() {
-    const isNoMap = this.format?.namesFiles && this.kind && this.kind !== "grid";
+    const isNoMap = this.format?.namesFiles && this.kind && !this.domain?.has_map;
     return isNoMap ? undefined : this.format?.companion;
   }
 

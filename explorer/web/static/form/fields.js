@@ -1,5 +1,5 @@
 // Shows a draft in the form's fields, and reads one field back.
-import { $, all, element } from "../page.js";
+import { $, all, element } from "../../../viewer/static/page.js";
 import { isGiven } from "./draft.js";
 
 const lines = (text) => text.split("\n").filter((line) => line.trim());

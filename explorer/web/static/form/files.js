@@ -1,6 +1,6 @@
 // The form's files. They have a draft of their own, so that one too large to keep cannot cost the typed work.
-import { $, all, notify } from "../page.js";
-import { PageState } from "../state.js";
+import { $, all, notify } from "../../../viewer/static/page.js";
+import { PageState } from "../../../viewer/static/state.js";
 
 const KEPT_BYTES = 1_000_000; // a field; a tab's storage holds about 5 MB of text
 const ENCODED_SIZE = 4 / 3;

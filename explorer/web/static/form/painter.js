@@ -1,6 +1,6 @@
 // A small grid to paint on. A painting is {rows, start, goal}: a row has "#" for a wall, and a digit for a cell's cost.
 // The goal is "x,y", or a list of such.
-import { colours, freshContext, onRedraw, write } from "../pictures/canvas.js";
+import { colours, freshContext, onRedraw, write } from "../../../viewer/static/pictures/canvas.js";
 
 const [WALL, OPEN] = ["#", "1"];
 const DEAREST = 9;

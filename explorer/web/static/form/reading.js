@@ -1,5 +1,5 @@
 // Shows how the service read the problem, and puts its questions.
-import { $, all, element } from "../page.js";
+import { $, all, element } from "../../../viewer/static/page.js";
 import { markFields } from "./fields.js";
 
 /** An error's text, or its question with a button for each answer. `answer` is given the setting and its value. */

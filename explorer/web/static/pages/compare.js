@@ -1,8 +1,9 @@
-import { $, all } from "../page.js";
-import { tellStep } from "../player/sentences.js";
-import { Stage } from "../player/stage.js";
-import { Transport } from "../player/transport.js";
-import { PageState } from "../state.js";
+import { $, all } from "../../../viewer/static/page.js";
+import { tellStep } from "../../../viewer/static/player/sentences.js";
+import { Stage } from "../../../viewer/static/player/stage.js";
+import { Transport } from "../../../viewer/static/player/transport.js";
+import { PageState } from "../../../viewer/static/state.js";
+import { ServedSource } from "../served-source.js";
 
 function onFrame(frame, stage) {
   const [now, ending] = [".now", ".ending"].map((part) => $(part, stage.root.parentElement));
@@ -14,7 +15,9 @@ const onPick = (state, stage) => location.assign(`/runs/${stage.root.dataset.run
 const onFault = () => transport.pause();
 const onWant = ({ step }) => transport.seek(step);
 
-const stages = await Promise.all(all(".stage").map((root) => Stage.open(root, { onFrame, onPick, onFault, onWant })));
+const open = (root) =>
+  Stage.open(root, { source: new ServedSource(root.dataset.run), onFrame, onPick, onFault, onWant });
+const stages = await Promise.all(all(".stage").map(open));
 const state = new PageState({ address: { step: 0 } });
 const transport = new Transport($(".transport"), (step) => state.set({ step }));
 transport.reach(Math.max(...stages.map((stage) => stage.scene.steps)));

@@ -1,6 +1,7 @@
 // Checks a trace of other code while its replay loads, and says in the header what came of it.
-import { $ } from "../page.js";
-import { get, Task } from "../requests.js";
+import { $ } from "../../../viewer/static/page.js";
+import { Task } from "../../../viewer/static/task.js";
+import { get } from "../requests.js";
 
 const link = $("#checked");
 const kinds = JSON.parse(link.dataset.kinds);

@@ -1,12 +1,13 @@
+import { $ } from "../../../viewer/static/page.js";
+import { PageState } from "../../../viewer/static/state.js";
+import { showFault, Task } from "../../../viewer/static/task.js";
 import { Draft, FIRST_DRAFT } from "../form/draft.js";
 import { fieldValue, markFields, showDraft } from "../form/fields.js";
 import { Files } from "../form/files.js";
 import { Painter } from "../form/painter.js";
 import { faultParts, showReading, showUsualHeuristic } from "../form/reading.js";
 import { openRun } from "../form/starting.js";
-import { $ } from "../page.js";
-import { post, showFault, Task } from "../requests.js";
-import { PageState } from "../state.js";
+import { post } from "../requests.js";
 
 const TYPING_PAUSE = 250; // milliseconds
 

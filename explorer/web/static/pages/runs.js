@@ -1,7 +1,8 @@
 // The list of runs. Ticks are a draft, so they last from one page of the list, or one filter, to the next.
-import { $, all } from "../page.js";
-import { post, request, Task } from "../requests.js";
-import { PageState, reloadOnReturn } from "../state.js";
+import { $, all } from "../../../viewer/static/page.js";
+import { PageState, reloadOnReturn } from "../../../viewer/static/state.js";
+import { Task } from "../../../viewer/static/task.js";
+import { post, request } from "../requests.js";
 
 function offerExamples(cards) {
   const starting = new Task({ fault: $("#fault") });

@@ -1,7 +1,8 @@
 // The query editor. The query and its parameters are a draft, and only the latest query's answer is shown.
-import { $, all, element, number, shortened, tableParts } from "../page.js";
-import { post, request, showFault, Task } from "../requests.js";
-import { PageState } from "../state.js";
+import { $, all, element, number, shortened, tableParts } from "../../../viewer/static/page.js";
+import { PageState } from "../../../viewer/static/state.js";
+import { showFault, Task } from "../../../viewer/static/task.js";
+import { post, request } from "../requests.js";
 
 /** A parameter, or else what may hide a colon: a string, a quoted name or a comment, even one not yet closed. */
 const TOKENS = /'[^']*'?|"[^"]*"?|`[^`]*`?|\[[^\]]*\]?|--.*|\/\*[\s\S]*?(?:\*\/|$)|[:@$]([\p{L}_][\p{L}\p{N}_]*)/gu;

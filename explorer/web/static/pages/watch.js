@@ -1,6 +1,7 @@
 // Shows a search's progress until it ends, and then loads the page that was waiting for it.
-import { $, number } from "../page.js";
-import { get, post, showFault, Task } from "../requests.js";
+import { $, number } from "../../../viewer/static/page.js";
+import { showFault, Task } from "../../../viewer/static/task.js";
+import { get, post } from "../requests.js";
 
 const [USUAL_PAUSE, PAUSE_AFTER_FAULT] = [250, 1500]; // milliseconds
 const id = $("#watch").dataset.run;

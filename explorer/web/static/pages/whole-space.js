@@ -1,7 +1,8 @@
 // Records the whole space, and opens this same page, with its heuristic, for the new run.
-import { $ } from "../page.js";
-import { post, Task } from "../requests.js";
-import { reloadOnReturn } from "../state.js";
+import { $ } from "../../../viewer/static/page.js";
+import { reloadOnReturn } from "../../../viewer/static/state.js";
+import { Task } from "../../../viewer/static/task.js";
+import { post } from "../requests.js";
 
 const button = $("#complete");
 

@@ -1,5 +1,5 @@
 // What the picture asks of a run, answered from the student's own search. Only the map or graph is the stored run's.
-import { ServedSource } from "../player/served-source.js";
+import { ServedSource } from "../served-source.js";
 
 export class OwnSource {
   /** Of the latest turn. */

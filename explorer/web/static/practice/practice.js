@@ -1,9 +1,10 @@
 // The student picks each node or leaf. The service judges all the picks each time, so the page keeps only those.
-import { $, element, number, real, shortened } from "../page.js";
-import { ServedSource } from "../player/served-source.js";
-import { Stage } from "../player/stage.js";
-import { post, Task } from "../requests.js";
-import { PageState } from "../state.js";
+import { $, element, number, real, shortened } from "../../../viewer/static/page.js";
+import { Stage } from "../../../viewer/static/player/stage.js";
+import { PageState } from "../../../viewer/static/state.js";
+import { Task } from "../../../viewer/static/task.js";
+import { post } from "../requests.js";
+import { ServedSource } from "../served-source.js";
 import { OwnSource } from "./own-source.js";
 
 const RECENT = 12; // picks that are listed

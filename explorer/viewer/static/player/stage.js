@@ -4,10 +4,9 @@ import { colours, freshContext, onRedraw } from "../pictures/canvas.js";
 import { GraphPicture } from "../pictures/graph-picture.js";
 import { MapPicture } from "../pictures/map-picture.js";
 import { TreePicture } from "../pictures/tree-picture.js";
-import { showFault, Task } from "../requests.js";
+import { showFault, Task } from "../task.js";
 import { Camera } from "./camera.js";
 import { Overview } from "./overview.js";
-import { ServedSource } from "./served-source.js";
 
 const PICTURES = { map: MapPicture, graph: GraphPicture, tree: TreePicture };
 const [PATIENCE, GLIDE] = [250, 220]; // milliseconds before the sign of loading, and for the move to the next step
@@ -56,8 +55,8 @@ export class Stage {
   #glide = null;
   #lastChange = 0;
 
-  /** `options` holds listeners, and a `source` if the service is not the one. It waits for as many tries as it takes. */
-  static open(root, { source = new ServedSource(root.dataset.run), ...listeners } = {}) {
+  /** `source` answers questions about the run. It waits for as many tries as it takes. */
+  static open(root, { source, ...listeners }) {
     const sign = new LoadingSign(root);
     const fault = (error, retry) => {
       sign.lower();

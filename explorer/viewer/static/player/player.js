@@ -1,7 +1,7 @@
 // A whole replay: the picture, its controls, the sentence, the charts and the lists. The address says what it shows.
 import { $, all, element, notify, onKey } from "../page.js";
-import { Task } from "../requests.js";
 import { PageState } from "../state.js";
+import { Task } from "../task.js";
 import { Lists } from "./lists.js";
 import { Plot } from "./plot.js";
 import { stateText, tellMove, tellStep } from "./sentences.js";

@@ -1,5 +1,5 @@
-// What a player asks of a run, answered by the service. file-source.js gives the same answers from a file.
-import { get } from "../requests.js";
+// What a player asks of a run, answered by the service. The player's file-source.js gives the same answers from a file.
+import { get } from "./requests.js";
 
 export class ServedSource {
   constructor(run) {

@@ -1,6 +1,6 @@
 // A list of any length that scrolls in full. Only the rows in sight are fetched and made.
 import { element, number, tableParts } from "../page.js";
-import { Task } from "../requests.js";
+import { Task } from "../task.js";
 
 const ROW = 26; // pixels, as in player.css
 const TALLEST = 5e6; // pixels; browsers cannot scroll much further, so a longer list moves faster than its bar
