@@ -13,16 +13,17 @@ from explorer.errors import (
     UserCodeError,
 )
 from explorer.formats.text.ambiguity import AmbiguityError
+from explorer.option import Option
 from explorer.version import __version__
 
 if TYPE_CHECKING:
     from explorer.api import Explorer, Run
-    from explorer.api.domains import register_domain
+    from explorer.api.domains import register_algorithm, register_domain
     from explorer.formats.loader import load
     from explorer.problems.instance import Instance
     from explorer.problems.protocols import ArrayProblem, Game, Problem
     from explorer.problems.python.heuristics import batched
-    from explorer.search.algorithms import Algorithm, register_algorithm
+    from explorer.search.algorithms import Algorithm
 
 __all__ = [
     "Algorithm",
@@ -34,6 +35,7 @@ __all__ = [
     "HiddenRunsWarning",
     "InputError",
     "Instance",
+    "Option",
     "PackedRunsWarning",
     "Problem",
     "Run",
@@ -58,7 +60,7 @@ _HOMES = {
     "Problem": "explorer.problems.protocols",
     "ArrayProblem": "explorer.problems.protocols",
     "Algorithm": "explorer.search.algorithms",
-    "register_algorithm": "explorer.search.algorithms",
+    "register_algorithm": "explorer.api.domains",
     "Game": "explorer.problems.protocols",
 }
 

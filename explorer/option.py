@@ -1,7 +1,7 @@
 """One option, declared once. The command line, the HTTP API, the form, suites and the docs are made from these."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from math import inf
 from numbers import Real
 from typing import Any
@@ -17,6 +17,8 @@ def flag(name: str) -> str:
 
 @dataclass(frozen=True)
 class Option:
+    """An option of a search, of a heuristic, of a problem or of a hunt."""
+
     name: str
     """As a Python keyword, a key of a suite and a field of a request."""
     type: type
@@ -40,6 +42,8 @@ class Option:
     """Its value names a file or code, so the service never takes it."""
     parse: Callable[[Any], Any] | None = None
     """Checks and converts a value, in place of the rules for `type`."""
+    subject: str = "Options"
+    """The heading that `--help` lists it under."""
 
     @property
     def flag(self) -> str:
@@ -75,4 +79,23 @@ class Option:
             raise InputError(f"{self.flag} must be a finite number and not negative, but is {shorten(repr(value))}")
         if self.type is int and (value % 1 or value < self.least):
             raise InputError(f"{self.flag} must be a whole number of at least {self.least}, not {value}")
+        if value < self.least:
+            raise InputError(f"{self.flag} must be at least {self.least}, not {value:g}")
         return self.type(min(value, _PLENTY))
+
+
+def about(subject: str, *options: Option) -> dict[str, Option]:
+    """Options of one subject, by name."""
+    return {option.name: replace(option, subject=subject) for option in options}
+
+
+def defaults(declared: Mapping[str, Option]) -> dict[str, Any]:
+    return {name: option.default for name, option in declared.items()}
+
+
+def checked(declared: Mapping[str, Option], given: Mapping[str, Any]) -> dict[str, Any]:
+    """What was given, each value in its usual form. None counts as not given."""
+    for name in given:
+        if name not in declared:
+            raise unknown("option", name, declared)
+    return {name: declared[name].checked(value) for name, value in given.items() if value is not None}

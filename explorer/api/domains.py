@@ -1,6 +1,9 @@
-"""Lets a domain from outside the package join the built-in ones."""
+"""Lets a domain or an algorithm from outside the package join the built-in ones."""
 
 import re
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from explorer.errors import InputError
@@ -10,11 +13,23 @@ from explorer.formats.settings import SETTINGS
 from explorer.option import Option
 from explorer.problems.domains import DOMAINS, Domain, is_shipped
 from explorer.problems.instance import Instance
-from explorer.search.options import OPTIONS
+from explorer.search.algorithms import Algorithm, add_from_outside
+from explorer.search.options import OPTIONS, declare
+from explorer.trace import DIGEST_ENDING
 
 D = TypeVar("D", bound=type[Instance])
 
 _NOT_SETTINGS = ("problem", "algorithm", "heuristic", "heuristic_table", "file")
+
+
+def _check_names(owner: str, options: Iterable[Option], settings: Iterable[str] = ()) -> None:
+    """Settings and options are keywords of one call, so no name can be both."""
+    taken = {*SETTINGS, *settings, *_NOT_SETTINGS}
+    for name in (option.name for option in options):
+        if not re.fullmatch("[a-z][a-z0-9_]*", name):
+            raise InputError(f'the option "{name}" of {owner} needs a name of small letters, digits and underscores')
+        if name in taken or name.endswith(DIGEST_ENDING):
+            raise InputError(f"`{name}` already has a meaning in `run`; give that option of {owner} another name")
 
 
 def _check(domain: type[Instance]) -> None:
@@ -41,6 +56,9 @@ def register_domain(domain: D) -> D:
     """
     _check(domain)
     settings = settings_of(domain)
+    of_heuristics = [option for options in domain.heuristic_options.values() for option in options]
+    _check_names(domain.kind, of_heuristics, settings)
+    declare("Heuristics", of_heuristics)
     for name, annotation in settings.items():
         value_type, in_json = (annotation, None) if annotation in (bool, int, float) else (str, Any)
         option = Option(name, value_type, name.capitalize(), f"A setting of {domain.kind}", in_json=in_json)
@@ -48,3 +66,14 @@ def register_domain(domain: D) -> D:
     summary = (domain.__doc__ or domain.kind).strip().partition("\n")[0]
     DOMAINS[domain.kind] = Domain(summary, domain, tuple(settings))
     return domain
+
+
+def register_algorithm(algorithm: Algorithm) -> None:
+    """Make an algorithm of your own known to this process by its name, along with the options that it declares.
+
+    Raises `InputError` if its name is a built-in one, or an option's name is taken by a problem's setting.
+    """
+    _check_names(algorithm.name, algorithm.own_options.values())
+    caller = sys._getframe(1).f_globals
+    is_program = caller.get("__name__") == "__main__"  # running that again would start its experiment again
+    add_from_outside(replace(algorithm, registered_in="__main__" if is_program else caller.get("__file__", "__main__")))

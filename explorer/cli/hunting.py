@@ -8,15 +8,19 @@ from typer import Argument, Option
 from explorer.cli import parameters as p
 from explorer.cli.session import session
 from explorer.formats.settings import SETTINGS
+from explorer.option import about
 from explorer.testing.options import HUNT_OPTIONS
 
 commands = typer.Typer()
 
-_OF_A_FILE = [option for name, option in SETTINGS.items() if name not in (*HUNT_OPTIONS, "size", "order")]
+_OF_A_FILE = about(
+    "The problem of --start-from",
+    *(option for name, option in SETTINGS.items() if name not in (*HUNT_OPTIONS, "size", "order")),
+)
 
 
 @commands.command()
-@p.takes(*HUNT_OPTIONS.values(), *_OF_A_FILE)
+@p.takes(*HUNT_OPTIONS.values(), *_OF_A_FILE.values())
 def hunt(
     solver: Annotated[
         str | None, Argument(metavar="[FILE.py:NAME]", help="A function that returns a path, or None.")

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from explorer.cli import exchanging, explaining, hunting, searching, serving, showing, storing, studying
-from explorer.cli.parameters import Db
+from explorer.cli.parameters import BySubject, Db
 from explorer.cli.session import GLOBAL
 from explorer.version import __version__
 
@@ -20,6 +20,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 for module in (searching, showing, explaining, hunting, studying, storing, exchanging, serving):
+    for command in module.commands.registered_commands:
+        command.cls = BySubject
     app.add_typer(module.commands)
 
 

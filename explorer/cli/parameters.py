@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 from typer import Argument
+from typer.core import TyperCommand
 
 from explorer.formats.registry import FILES
 from explorer.option import Option
@@ -48,7 +49,13 @@ HeuristicName = Annotated[
 def _parameter(option: Option) -> inspect.Parameter:
     negation = f"/--no-{option.flag[2:]}" if option.default is True or option.negatable else ""
     metavar = None if option.type is bool else option.metavar
-    declared = typer.Option(option.flag + negation, metavar=metavar, help=option.full_help, show_default=False)
+    declared = typer.Option(
+        option.flag + negation,
+        metavar=metavar,
+        help=option.full_help,
+        show_default=False,
+        rich_help_panel=option.subject,
+    )
     kind: Any = list[str] if option.repeats else option.type
     annotation = Annotated[kind | None, declared]
     return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
@@ -73,6 +80,21 @@ def takes(*options: Option) -> Callable[[Command], Command]:
         return call
 
     return decorate
+
+
+class BySubject(TyperCommand):
+    """Its help lists each option under its subject. Typer does that only in boxes, which are slow to import."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        for parameter in self.get_params(ctx):
+            if line := parameter.get_help_record(ctx):
+                usual = "Arguments" if parameter.param_type_name == "argument" else "Options"
+                sections.setdefault(getattr(parameter, "rich_help_panel", None) or usual, []).append(line)
+        for subject, lines in sections.items():
+            if lines:
+                with formatter.section(subject):
+                    formatter.write_dl(lines)
 
 
 def replay_window(as_json: bool) -> tuple[int, int, int]:

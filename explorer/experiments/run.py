@@ -95,7 +95,7 @@ def _jobs(suite: Suite) -> list[_Job]:
             asked["data files"] = "watched"
         heading.columns["task"] = digest_of(json.dumps(asked, sort_keys=True).encode())
         guarantee = plan.guarantee()
-        exact = guarantee[0] or plan.algorithm.guarantee.seeks_optimum(plan)
+        exact = guarantee[0] or plan.algorithm.guarantee.seeks_optimum(plan.options)
         jobs.append(_Job(task.marked(instance), case, heading, guarantee, exact))
         if len(jobs) % 200 == 0:
             progress.report(f"checking {suite.file}", len(jobs) / total)

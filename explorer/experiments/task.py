@@ -4,7 +4,7 @@ import atexit
 import shutil
 import tempfile
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -13,9 +13,10 @@ from explorer.formats.loader import as_table, beside_table, from_definition, fro
 from explorer.formats.text.source import Source
 from explorer.problems.instance import Instance
 from explorer.problems.python.constructors import Definition
-from explorer.problems.python.modules import with_neighbours
+from explorer.problems.python.modules import UserFile, with_neighbours
 from explorer.problems.python.problem import UserInstance
-from explorer.problems.python.usercode import import_member
+from explorer.problems.python.usercode import import_member, user_code
+from explorer.search.algorithms import find_algorithm
 from explorer.search.plan import Plan, make_plan
 from explorer.trace import Chunk, Result
 
@@ -76,9 +77,26 @@ def _loaded(choice: Code | Source) -> Any:
     return load_heuristic(f"{_file(choice).parent / str(choice)}" if isinstance(choice, Code) else choice)
 
 
+@cache
+def registration_of(algorithm: str | None) -> Code | None:
+    """The file that registers an algorithm from outside the package."""
+    file = algorithm and find_algorithm(algorithm).registered_in
+    if file == "__main__":
+        raise InputError(
+            f"a suite's searches run in other processes, so register {algorithm} in a file of its own, and import that"
+        )
+    return Code.read(Path(file), "", None) if file else None
+
+
+@lru_cache(1)
+def _register(registration: Code) -> None:
+    with user_code():
+        UserFile(_file(registration))
+
+
 def forget_files() -> None:
     """The data that a file reads as it runs may have changed since the last experiment."""
-    for cached in (_file, _definition, _loaded):
+    for cached in (_file, _definition, _loaded, registration_of):
         cached.cache_clear()
 
 
@@ -97,6 +115,8 @@ class Task:
     options: dict[str, Any]
     mark: str | None = None
     """Of the instance that the caller made, where a worker's might be another."""
+    registration: Code | None = None
+    """What a worker must run to know the algorithm."""
 
     @property
     def _own_settings(self) -> dict[str, Any]:
@@ -123,7 +143,9 @@ class Task:
         return instance
 
     def marked(self, instance: Instance) -> "Task":
-        return replace(self, mark=_mark(instance)) if self._is_one_of_many else self
+        """With what the caller knows, and a worker does not."""
+        mark = _mark(instance) if self._is_one_of_many else None
+        return replace(self, mark=mark, registration=registration_of(self.algorithm))
 
     @property
     def code_files(self) -> set[Path]:
@@ -135,6 +157,8 @@ class Task:
         return {name: _loaded(value) for name, value in self.options.items() if isinstance(value, Code)}
 
     def plan(self, instance: Instance) -> Plan:
+        if self.registration:
+            _register(self.registration)
         given = as_table(self.heuristic, self.settings) if isinstance(self.heuristic, Source) else self.heuristic
         choice = _loaded(given) if isinstance(given, Code | Source) else load_heuristic(given)
         return make_plan(instance, self.algorithm, choice, self.options | self.functions())

@@ -12,6 +12,7 @@ import numpy as np
 
 from explorer.errors import InputError, unknown
 from explorer.jit.values import for_python
+from explorer.option import Option, checked, defaults
 from explorer.problems.account import Account
 from explorer.problems.backdrops import GraphBackdrop, MapBackdrop
 from explorer.problems.python.heuristics import Batching, one_by_one, takes_batches, with_problem
@@ -41,6 +42,8 @@ class Heuristic:
     """One value may take as long as thousands of moves, so a search looks at the clock from its first step."""
     left_out: Sequence[str] = ()
     """What was not read of its file."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The values that it was fitted with, which a run stores. `Instance.fit` fills them in."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,14 @@ class HeuristicTable:
     """What was not read of its file."""
 
 
-HeuristicChoice = str | UserFunction | HeuristicTable
+class TunedHeuristic(NamedTuple):
+    """One of a domain's heuristics, with values for its options."""
+
+    name: str
+    options: Mapping[str, Any]
+
+
+HeuristicChoice = str | TunedHeuristic | UserFunction | HeuristicTable
 
 
 class Method(NamedTuple):
@@ -73,6 +83,8 @@ class Instance(ABC, Generic[S]):
 
     kind: ClassVar[str]
     heuristics: ClassVar[tuple[str, ...]] = ()
+    heuristic_options: ClassVar[Mapping[str, Sequence[Option]]] = {}
+    """By heuristic, the options that it declares. `built_in` gets their values as keywords."""
     is_game: ClassVar[bool] = False
     few_cycles: ClassVar[bool] = False
     """Long cycles are so rare that IDA* does not look for them."""
@@ -270,9 +282,17 @@ class Instance(ABC, Generic[S]):
             return self.from_function(choice)
         if isinstance(choice, HeuristicTable):
             return replace(self.from_table(choice), left_out=choice.left_out)
-        if choice != "zero" and choice not in self.heuristics:
-            raise unknown(f"heuristic for {self.name}:", choice, ("zero", *self.heuristics))
-        return self.built_in(choice)
+        name, given = (choice, {}) if isinstance(choice, str) else choice
+        if name != "zero" and name not in self.heuristics:
+            raise unknown(f"heuristic for {self.name}:", name, ("zero", *self.heuristics))
+        if not (declared := self.options_of(name)):
+            return self.built_in(name)
+        values = defaults(declared) | checked(declared, given)
+        return replace(self.built_in(name, **values), options=values)
+
+    @classmethod
+    def options_of(cls, heuristic: str) -> dict[str, Option]:
+        return {option.name: option for option in cls.heuristic_options.get(heuristic, ())}
 
     def refresh(self) -> None:
         """Take note of what a user may have changed since it was loaded."""

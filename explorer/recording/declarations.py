@@ -7,7 +7,7 @@ from typing import Any
 from explorer.errors import InputError, unknown
 from explorer.formats.settings import SETTINGS
 from explorer.formats.traces.assembler import declared_order
-from explorer.option import flag
+from explorer.option import defaults, flag
 from explorer.search.algorithms import find_algorithm
 from explorer.search.conventions import DECLARABLE
 from explorer.search.options import OPTIONS, Options
@@ -32,7 +32,7 @@ def declared(
     if strays := [name for name in options if name not in DECLARABLE]:
         raise unknown("option of a recorded search:", strays[0], DECLARABLE)
     chosen = find_algorithm(algorithm)
-    blank = Plan(None, chosen, None, Options())  # type: ignore[arg-type]  # a discipline needs no problem
+    blank = Plan(None, chosen, None, Options(**defaults(OPTIONS)))  # type: ignore[arg-type]  # it needs no problem
     plan = blank.varied(**options)
     rule = plan.discipline if factor is None else replace(plan.discipline, h_weight=factor)
     if not (rule.by_arrival or rule.by_priority) or rule.recorded or rule.two_sided:

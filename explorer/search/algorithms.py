@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any
 
 from explorer.errors import InputError, unknown
+from explorer.option import Option
 from explorer.search import guarantees
 from explorer.search.guarantees import Guarantee
+from explorer.search.options import OF_ALGORITHMS, OPTIONS, declare
 from explorer.trace import Discipline
-
-if TYPE_CHECKING:
-    from explorer.search.loops.search import Search
 
 _BY_COST = ("ties", "duplicates", "goal_test")
 _AS_TREE = {"tree": False, "loop_free": False}
@@ -30,14 +29,17 @@ class Algorithm:
     summary: str
     discipline: Discipline = field(default_factory=lambda: Discipline("best-first", key="its priority"))
     """How it picks its next node, with the traits that readers of its trace ask for."""
-    options: tuple[str, ...] = _BY_COST
-    """The options that it takes, beyond budgets and the recording level."""
+    options: tuple[str | Option, ...] = _BY_COST
+    """What it takes, beyond budgets and the recording level: known options by name, and new ones declared here.
+
+    Its loop reads them from `plan.options`. A run stores them.
+    """
     guarantee: Guarantee = guarantees.UNKNOWN
     complete: str = _FINITE
     counting: str = _REOPENING
     informed: bool = True
     """With no heuristic named, it uses the problem's own and not `zero`."""
-    loop: "str | type[Search]" = "open_closed:OpenClosedSearch"
+    loop: str | type = "open_closed:OpenClosedSearch"
     """Its `Search`, or where in `search/loops` to find it. Loops are imported when they are used."""
     priority: Callable[[float, float], Any] | None = None
     """A function of g and h that gives a number or a pair. The least goes first."""
@@ -52,14 +54,20 @@ class Algorithm:
     """Options that make it another kind of search, each with the fields that then differ."""
     former_loops: Mapping[str, str] = field(default_factory=dict)
     """The loops of earlier releases, which made other traces, by the `key` of the discipline that their runs stored."""
+    registered_in: str | None = None
+    """Of one from outside the package: the file that a suite's workers must run, or `__main__` if there is none."""
 
     @property
     def for_games(self) -> bool:
         return self.discipline.is_game
 
-    @property
+    @cached_property
+    def own_options(self) -> dict[str, Option]:
+        return {option.name: option for option in self.options if isinstance(option, Option)}
+
+    @cached_property
     def all_options(self) -> tuple[str, ...]:
-        return (*self.options, *self.variations)
+        return (*(option if isinstance(option, str) else option.name for option in self.options), *self.variations)
 
     def takes(self, option: str) -> bool:
         return option == "convention" or option in self.all_options
@@ -69,10 +77,6 @@ class Algorithm:
         if stored.key not in self.former_loops:
             return self
         return replace(self, loop=self.former_loops[stored.key], discipline=replace(self.discipline, key=stored.key))
-
-    @property
-    def search(self) -> "type[Search]":
-        return resolve_name(f"explorer.search.loops.{self.loop}") if isinstance(self.loop, str) else self.loop
 
 
 # Each family is what its algorithms share.
@@ -124,8 +128,19 @@ def _folded(name: str) -> str:
     return ALIASES.get(folded, folded)
 
 
+def _enter(algorithm: Algorithm) -> None:
+    declare(OF_ALGORITHMS, algorithm.own_options.values())
+    ALGORITHMS[algorithm.name] = algorithm
+
+
 def _add(name: str, summary: str, family: Algorithm, **differences: Any) -> None:
-    ALGORITHMS[name] = replace(family, name=name, summary=summary, **differences)
+    _enter(replace(family, name=name, summary=summary, **differences))
+
+
+def _user_function(value: object) -> object:
+    from explorer.problems.python.usercode import UserFunction
+
+    return UserFunction.named_by(value, "--priority")
 
 
 _add(
@@ -158,7 +173,11 @@ _add(
     "ids",
     "dls with a rising bound",
     _DEEPENING,
-    options=("first_depth", "depth_step", "depth"),
+    options=(
+        Option("first_depth", int, "First depth", "ids: the first bound", "N", default=0),
+        Option("depth_step", int, "Depth step", "ids: how fast the bound rises", "N", default=1, least=1),
+        "depth",
+    ),
     guarantee=guarantees.FEWEST_MOVES,
     complete="yes",
 )
@@ -212,7 +231,18 @@ _add(
     "best-first",
     "least first, by your own function of g and h",
     Algorithm("", "", variations=_AS_TREE),
-    options=("priority", *_BY_COST),
+    options=(
+        Option(
+            "priority",
+            str,
+            "Priority",
+            "best-first: a function of (g, h) that gives a number or a pair; the least goes first",
+            "FILE.py:FUNCTION",
+            opens_files=True,
+            parse=_user_function,
+        ),
+        *_BY_COST,
+    ),
     needs={"priority": "a function of (g, h)"},
 )
 _add(
@@ -231,7 +261,11 @@ _add(
     "arastar",
     "wastar again and again, with a falling factor",
     Algorithm("", "", Discipline("best-first", key="g + this round's factor × h, or ∞ until the next round")),
-    options=("factor", "factor_step", "ties"),
+    options=(
+        "factor",
+        Option("factor_step", float, "Factor step", "arastar: how fast the factor falls", "S", default=0.5),
+        "ties",
+    ),
     variations=_AS_TREE,
     least={"factor": 1, "factor_step": 0.001},
     guarantee=guarantees.IF_ADMISSIBLE._replace(summary="if h is admissible; until then, within each solution's bound"),
@@ -251,7 +285,12 @@ _add(
     complete=_POSITIVE,
     informed=True,
 )
-_add("beam", "by level, keeping those with the least h", _BEAM, options=("width", "ties"))
+_add(
+    "beam",
+    "by level, keeping those with the least h",
+    _BEAM,
+    options=(Option("width", int, "Width", "beam: nodes kept on each level", "K", default=2, least=1), "ties"),
+)
 _add(
     "bidirectional",
     "ucs from both ends",
@@ -284,7 +323,16 @@ _add(
     "minimax, less what cannot matter",
     _GAME,
     discipline=Discipline("game", tree=True, prunes=True),
-    options=(*_GAME.options, "value_bounds"),
+    options=(
+        *_GAME.options,
+        Option(
+            "value_bounds",
+            bool,
+            "Value bounds",
+            "alphabeta on connect4: prune what is too late to matter",
+            default=True,
+        ),
+    ),
     variations={"cutoff": "equal", **_GAME.variations},
 )
 _add(
@@ -307,11 +355,13 @@ _add(
 _BUILT_IN = frozenset(ALGORITHMS)
 
 
-def register_algorithm(algorithm: Algorithm) -> None:
-    """Make an algorithm of your own known to this process, by its name."""
+def add_from_outside(algorithm: Algorithm) -> None:
     if (name := _folded(algorithm.name)) in _BUILT_IN:
         raise InputError(f"{name} is a built-in algorithm; give yours another name")
-    ALGORITHMS[name] = replace(algorithm, name=name)
+    for option in algorithm.all_options:
+        if option not in OPTIONS and option not in algorithm.own_options:
+            raise InputError(f'{name} takes "{option}", which is no known option; declare it as an explorer.Option')
+    _enter(replace(algorithm, name=name))
 
 
 def find_algorithm(name: str) -> Algorithm:

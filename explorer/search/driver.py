@@ -10,7 +10,7 @@ from explorer.problems.python.usercode import explain
 from explorer.search.collector import rare_collections
 from explorer.search.cross_check import DisagreementError, explain_failure, is_users
 from explorer.search.interrupts import Interrupts
-from explorer.search.loops.search import LIMIT, PAUSED, STATUSES, Search
+from explorer.search.loops.search import LIMIT, PAUSED, STATUSES, Search, search_of
 from explorer.search.memory_budget import MemoryBudget
 from explorer.search.plan import Plan
 from explorer.search.word_transcriber import transcriber_for
@@ -59,7 +59,7 @@ class Driver:
                     self._start(compiled=False)
 
     def _start(self, compiled: bool) -> None:
-        search = self.plan.algorithm.search(self.plan, compiled)
+        search = search_of(self.plan.algorithm)(self.plan, compiled)
         self._loop = search.runnable(type(search).loop, *search.arguments)
         if compiled:
             search.reserve(1)  # which may compile, too

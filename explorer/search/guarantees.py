@@ -1,27 +1,37 @@
 """What each kind of algorithm promises about the cost of its solution, and whether a given run has earned that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.costs import inexact
+from explorer.search.options import Options
 from explorer.trace import Result, Status
 
 if TYPE_CHECKING:
-    from explorer.search.plan import Plan
+    from explorer.problems.instance import Heuristic
 
-Verdict = tuple[bool, str]
+Promise = tuple[bool, str]
 """Whether a solution is proved optimal, and why or on what condition."""
+
+
+class Terms(NamedTuple):
+    """What a promise may depend on."""
+
+    algorithm: str
+    options: Options
+    heuristics: Sequence["Heuristic"]
+    uniform_cost: bool
 
 
 class Guarantee(NamedTuple):
     summary: str
     """Is it optimal? For the table of algorithms."""
-    judge: Callable[["Plan"], Verdict]
-    seeks_optimum: Callable[["Plan"], bool] = lambda plan: False
+    judge: Callable[[Terms], Promise]
+    seeks_optimum: Callable[[Options], bool] = lambda options: False
     """A costlier answer than the optimum then shows that something is wrong, such as the heuristic."""
 
 
-def earned(promise: Verdict, result: Result) -> Verdict:
+def earned(promise: Promise, result: Result) -> Promise:
     """What is left of a promise, given how the search that found a solution ended."""
     if result.status != Status.SOLVED:
         return False, "it is the best found before the search was stopped; `solutions` has its bound"
@@ -30,65 +40,63 @@ def earned(promise: Verdict, result: Result) -> Verdict:
     return promise
 
 
-def _none(plan: "Plan") -> Verdict:
-    return False, f"{plan.algorithm.name} does not look for the cheapest path"
+def _none(terms: Terms) -> Promise:
+    return False, f"{terms.algorithm} does not look for the cheapest path"
 
 
-def _fewest_moves(plan: "Plan") -> Verdict:
-    if plan.options.first_depth > 1 or plan.options.depth_step > 1:
+def _fewest_moves(terms: Terms) -> Promise:
+    if terms.options.first_depth > 1 or terms.options.depth_step > 1:
         return False, "--first-depth and --depth-step may skip the depth of the shortest path"
-    if plan.instance.uniform_cost:
+    if terms.uniform_cost:
         return True, "it has the fewest moves, and all moves cost the same"
     return False, "it has the fewest moves, which is optimal only if all moves cost the same"
 
 
-def _forfeited(plan: "Plan") -> Verdict | None:
-    if plan.options.goal_test == "generation":
+def _forfeited(terms: Terms) -> Promise | None:
+    if terms.options.goal_test == "generation":
         return False, "the goal was taken when generated, before cheaper paths had their turn"
-    if plan.options.duplicates == "drop":
+    if terms.options.duplicates == "drop":
         return False, "cheaper paths to known states were dropped"
     return None
 
 
-def _by_cost(plan: "Plan") -> Verdict:
-    return _forfeited(plan) or (True, "paths were tried in order of cost")
+def _by_cost(terms: Terms) -> Promise:
+    return _forfeited(terms) or (True, "paths were tried in order of cost")
 
 
-def _by_heuristic(plan: "Plan", factor: float = 1.0) -> Verdict:
-    need = "consistent" if plan.options.duplicates in ("update", "skip") else "admissible"
-    heuristics = [heuristic for heuristic in (plan.heuristic, plan.heuristic_back) if heuristic]
-    unproved = [heuristic for heuristic in heuristics if not getattr(heuristic, need)]
-    names = list(dict.fromkeys(heuristic.name for heuristic in unproved or heuristics))
+def _by_heuristic(terms: Terms, factor: float = 1.0) -> Promise:
+    need = "consistent" if terms.options.duplicates in ("update", "skip") else "admissible"
+    unproved = [heuristic for heuristic in terms.heuristics if not getattr(heuristic, need)]
+    names = list(dict.fromkeys(heuristic.name for heuristic in unproved or terms.heuristics))
     quoted = " and ".join(f'"{name}"' for name in names)
     claim = f"the heuristics {quoted} are {need}" if names[1:] else f"the heuristic {quoted} is {need}"
-    if forfeited := _forfeited(plan):
+    if forfeited := _forfeited(terms):
         return forfeited
     if factor > 1:
-        return False, f"it costs at most {factor:g} times the optimum" + f" if {claim}" * bool(unproved)
+        bound = f"it costs at most {factor:g} times the optimum"
+        return False, f"{bound} if {claim}" if unproved else bound
     if unproved:
         return False, f"it is optimal if {claim} and 0 at goals. That is not proved; `audit` can check"
     return True, claim
 
 
-def _within_factor(plan: "Plan") -> Verdict:
-    return _by_heuristic(plan, plan.options.factor)
+def _within_factor(terms: Terms) -> Promise:
+    return _by_heuristic(terms, terms.options.factor)
 
 
-def _unknown(plan: "Plan") -> Verdict:
+def _unknown(terms: Terms) -> Promise:
     return False, "nothing is known about where this priority leads"
 
 
-def _always(plan: "Plan") -> bool:
+def _always(options: Options) -> bool:
     return True
 
 
 NO_GUARANTEE = Guarantee("no", _none)
 UNKNOWN = Guarantee("it depends on the priority", _unknown)
 NO_PATH = Guarantee("–", _none)
-GAME_VALUE = Guarantee("–", _none, lambda plan: plan.options.first is None)
+GAME_VALUE = Guarantee("–", _none, lambda options: options.first is None)
 FEWEST_MOVES = Guarantee("if all moves cost the same", _fewest_moves)
 OPTIMAL = Guarantee("yes", _by_cost, _always)
 IF_ADMISSIBLE = Guarantee("if h is admissible", _by_heuristic, _always)
-WITHIN_FACTOR = Guarantee(
-    "within the factor, if h is admissible", _within_factor, lambda plan: plan.options.factor <= 1
-)
+WITHIN_FACTOR = Guarantee("within the factor, if h is admissible", _within_factor, lambda options: options.factor <= 1)

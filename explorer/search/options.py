@@ -1,16 +1,14 @@
-"""The options of a search. Each field of `Options` is the one declaration of an option."""
+"""The options that many searches share. An algorithm or a heuristic declares any other itself."""
 
 import re
-from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from types import SimpleNamespace
+from typing import Any
 
 from explorer.errors import InputError, shorten
-from explorer.option import Option
+from explorer.option import Option, about
 from explorer.search.conventions import COURSES
 from explorer.trace import TIES
-
-if TYPE_CHECKING:
-    from explorer.problems.python.usercode import UserFunction
 
 DEFAULT_BUDGETS = {"full": 5_000_000, "packed": 100_000_000}
 """Of successors, by `record`."""
@@ -21,13 +19,20 @@ CONVENTIONS = ("ties", "duplicates", "goal_test", "mark", "children", "cutoff")
 """An algorithm that has no such choice ignores these. Any other option that it does not take is an error."""
 
 
-def _declared(kind: type, title: str, help: str, metavar: str = "NAME", default: Any = None, **more: Any) -> Any:
-    return field(default=default, metadata={"option": Option("", kind, title, help, metavar, default, **more)})
+class Options(SimpleNamespace):
+    """The value of every option in one search, such as `options.ties`. One that was not given has its default."""
+
+    def changed(self, **values: Any) -> "Options":
+        return Options(**vars(self) | values)
 
 
-def _choice(title: str, help: str, *choices: str) -> Any:
+def _choice(name: str, title: str, help: str, *choices: str) -> Option:
     """The first is the default."""
-    return _declared(str, title, help, default=choices[0], choices=choices)
+    return Option(name, str, title, help, default=choices[0], choices=choices)
+
+
+def _switch(name: str, title: str, help: str, negatable: bool = False) -> Option:
+    return Option(name, bool, title, help, default=False, negatable=negatable)
 
 
 def _bytes(value: Any) -> int:
@@ -42,75 +47,69 @@ def _label(value: Any) -> str:
     return label
 
 
-def _user_function(value: Any) -> Any:
-    from explorer.problems.python.usercode import UserFunction
-
-    return UserFunction.named_by(value, "--priority")
-
-
-@dataclass(frozen=True)
-class Options:
-    convention: str | None = _declared(
-        str, "Convention", "A course's set of options, which yours override", choices=tuple(COURSES)
-    )
-    ties: str = _choice("Ties", "Among equal f, and by name among siblings too", *TIES)
-    duplicates: str = _choice("Duplicates", "A cheaper path to a known state", "reopen", "update", "drop", "skip")
-    goal_test: str = _choice("Goal test", "When the goal is recognised", "removal", "generation")
-    mark: str = _choice("Mark", "bfs and dfs: when a state counts as seen", "generation", "expansion")
-    children: str = _choice("Children", "dfs: which successor is taken next", "last", "first")
-    tree: bool = _declared(bool, "Tree search", "Make no check for repeated states", default=False, negatable=True)
-    loop_free: bool = _declared(
-        bool, "Loop-free paths", "Check for a repeated state only on its own path", default=False, negatable=True
-    )
-    backtrack: bool = _declared(
-        bool, "Backtrack", "hill-climbing: search depth-first, with children sorted by h", default=False, negatable=True
-    )
-    depth: int | None = _declared(int, "Depth", "The depth bound of dls, ids or a game search", "N")
-    factor: float = _declared(
+_OF_CONVENTIONS = about(
+    "Conventions",
+    Option("convention", str, "Convention", "A course's set of options, which yours override", choices=tuple(COURSES)),
+    _choice("ties", "Ties", "Among equal f, and by name among siblings too", *TIES),
+    _choice("duplicates", "Duplicates", "A cheaper path to a known state", "reopen", "update", "drop", "skip"),
+    _choice("goal_test", "Goal test", "When the goal is recognised", "removal", "generation"),
+    _choice("mark", "Mark", "bfs and dfs: when a state counts as seen", "generation", "expansion"),
+    _choice("children", "Children", "dfs: which successor is taken next", "last", "first"),
+    _switch("tree", "Tree search", "Make no check for repeated states", negatable=True),
+    _switch("loop_free", "Loop-free paths", "Check for a repeated state only on its own path", negatable=True),
+    _switch("backtrack", "Backtrack", "hill-climbing: search depth-first, with children sorted by h", negatable=True),
+    _choice("cutoff", "Cutoff", "alphabeta: whether equality cuts", "equal", "strict"),
+)
+OF_ALGORITHMS = "Algorithms"
+_OF_ALGORITHMS = about(
+    OF_ALGORITHMS,
+    Option("depth", int, "Depth", "The depth bound of dls, ids or a game search", "N"),
+    Option(
+        "factor",
         float,
         "Factor",
         "How far from optimal wastar, focal, arastar and idastar may go",
         "W",
-        2.0,
+        default=2.0,
         usual="2; for idastar, 1",
-    )
-    factor_step: float = _declared(float, "Factor step", "arastar: how fast the factor falls", "S", 0.5)
-    priority: "UserFunction | None" = _declared(
+    ),
+)
+_OF_GAMES = about(
+    "Games",
+    _switch("symmetry", "Merge symmetric moves", "Games: merge symmetric moves"),
+    _switch("table", "Transposition table", "Games: use a transposition table"),
+    Option(
+        "ordering",
         str,
-        "Priority",
-        "best-first: a function of (g, h) that gives a number or a pair; the least goes first",
-        "FILE.py:FUNCTION",
-        opens_files=True,
-        parse=_user_function,
-    )
-    width: int = _declared(int, "Width", "beam: nodes kept on each level", "K", 2, least=1)
-    first_depth: int = _declared(int, "First depth", "ids: the first bound", "N", 0)
-    depth_step: int = _declared(int, "Depth step", "ids: how fast the bound rises", "N", 1, least=1)
-    symmetry: bool = _declared(bool, "Merge symmetric moves", "Games: merge symmetric moves", default=False)
-    table: bool = _declared(bool, "Transposition table", "Games: use a transposition table", default=False)
-    ordering: str | None = _declared(
-        str, "Ordering", "Games, the order of moves", choices=("natural", "best", "worst"), usual="the game's own"
-    )
-    cutoff: str = _choice("Cutoff", "alphabeta: whether equality cuts", "equal", "strict")
-    first: str | None = _declared(
-        str, "First", "Games, who moves at the root", choices=("max", "min"), usual="max, or what a tree's file says"
-    )
-    quickest: bool = _declared(
-        bool, "Quickest", "Games: of equally good moves, the quickest win or the slowest loss", default=False
-    )
-    value_bounds: bool = _declared(
-        bool, "Value bounds", "alphabeta on connect4: prune what is too late to matter", default=True
-    )
-    record: str = _choice("Record", "The trace as rows, compressed, or not at all", "full", "packed", "summary")
-    max_generated: int | None = _declared(
+        "Ordering",
+        "Games, the order of moves",
+        choices=("natural", "best", "worst"),
+        usual="the game's own",
+    ),
+    Option(
+        "first",
+        str,
+        "First",
+        "Games, who moves at the root",
+        choices=("max", "min"),
+        usual="max, or what a tree's file says",
+    ),
+    _switch("quickest", "Quickest", "Games: of equally good moves, the quickest win or the slowest loss"),
+)
+_OF_EVERY_RUN = about(
+    "Recording and budgets",
+    _choice("record", "Record", "The trace as rows, compressed, or not at all", "full", "packed", "summary"),
+    Option(
+        "max_generated",
         int,
         "Stop after this many nodes",
         "Stop after this many successors",
         "N",
         usual="; ".join(f"{most:,} if {record}" for record, most in DEFAULT_BUDGETS.items()),
-    )
-    max_seconds: float | None = _declared(float, "Stop after this many seconds", "Stop after this long", "S")
-    max_memory: int | None = _declared(
+    ),
+    Option("max_seconds", float, "Stop after this many seconds", "Stop after this long", "S"),
+    Option(
+        "max_memory",
         str,
         "Stop at this much memory",
         "Stop at this much memory, such as 4G",
@@ -118,10 +117,15 @@ class Options:
         usual="half of what is available",
         in_json=int | str,
         parse=_bytes,
-    )
-    label: str | None = _declared(
-        str, "Label", "Name this configuration in lists, comparisons and reports", "TEXT", parse=_label
-    )
+    ),
+    Option("label", str, "Label", "Name this configuration in lists, comparisons and reports", "TEXT", parse=_label),
+)
+
+OPTIONS = _OF_CONVENTIONS | _OF_ALGORITHMS | _OF_GAMES | _OF_EVERY_RUN
+"""Every option of a search that this process knows. Those of algorithms and heuristics join as they are registered."""
 
 
-OPTIONS: dict[str, Option] = {one.name: replace(one.metadata["option"], name=one.name) for one in fields(Options)}
+def declare(subject: str, options: Iterable[Option]) -> None:
+    """Of several declarations of one name, the first gives the help. Each owner checks values by its own."""
+    for name, option in about(subject, *options).items():
+        OPTIONS.setdefault(name, option)

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from explorer.errors import InputError, unknown
-from explorer.option import flag
+from explorer.errors import InputError
+from explorer.option import checked, defaults, flag
 from explorer.problems.games.game import Arrangement, GameInstance
 from explorer.problems.grids.grid import Grid
-from explorer.problems.instance import Heuristic, HeuristicChoice, Instance
+from explorer.problems.instance import Heuristic, HeuristicChoice, Instance, TunedHeuristic
 from explorer.problems.python.usercode import UserFunction
 from explorer.search.algorithms import ALGORITHMS, Algorithm, find_algorithm
 from explorer.search.conventions import COURSES, ON_REPEATS, RULES
-from explorer.search.guarantees import Verdict, earned
+from explorer.search.guarantees import Promise, Terms, earned
 from explorer.search.options import CONVENTIONS, DEFAULT_BUDGETS, FOR_EVERY_RUN, OPTIONS, Options
 from explorer.trace import AS_ASKED, BY_NAME, DIGEST_ENDING, Discipline, Result
 
@@ -74,13 +74,21 @@ class Plan:
             return plan
         return replace(plan, instance=instance, heuristic=instance.fit(self.heuristic_choice))
 
+    def traced_in_full(self) -> "Plan":
+        """With every row kept, and no budget of nodes."""
+        return replace(self, options=self.options.changed(record="full", max_generated=None))
+
+    @property
+    def heuristics(self) -> list[Heuristic]:
+        return [heuristic for heuristic in (self.heuristic, self.heuristic_back) if heuristic]
+
     @property
     def priority(self) -> Callable[[float, float], Any] | None:
         return self.options.priority.call if self.options.priority else self.algorithm.priority
 
     @property
     def compilable(self) -> bool:
-        return all(heuristic.compilable for heuristic in (self.heuristic, self.heuristic_back) if heuristic)
+        return all(heuristic.compilable for heuristic in self.heuristics)
 
     @property
     def stored_options(self) -> dict[str, Any]:
@@ -95,14 +103,16 @@ class Plan:
                 stored |= {name: value.name, f"{name}{DIGEST_ENDING}": value.digest}
             elif name != "label" and value not in (None, self.algorithm.variations.get(name)):
                 stored[name] = value
+        stored |= self.heuristic.options
         return stored | {AS_ASKED: dict(self.as_asked)} if self.as_asked else stored
 
-    def guarantee(self) -> Verdict:
+    def guarantee(self) -> Promise:
         """Of the solution of a search that ends by itself."""
-        return self.algorithm.guarantee.judge(self)
+        terms = Terms(self.algorithm.name, self.options, self.heuristics, self.instance.uniform_cost)
+        return self.algorithm.guarantee.judge(terms)
 
 
-def verdict(guarantee: Verdict, result: Result) -> dict[str, Any]:
+def verdict(guarantee: Promise, result: Result) -> dict[str, Any]:
     """The columns of `runs` that say what a result's solution is worth."""
     if result.cost is None:
         return {"optimal": False, "guarantee": None}
@@ -112,10 +122,10 @@ def verdict(guarantee: Verdict, result: Result) -> dict[str, Any]:
 
 def _with_convention(algorithm: Algorithm, given: Mapping[str, Any]) -> dict[str, Any]:
     """The options that were given, over those of the course that they name."""
-    own = {name: value for name, value in given.items() if value is not None and name != "convention"}
-    if given.get("convention") is None:
+    own = dict(given)
+    if (convention := own.pop("convention", None)) is None:
         return own
-    course = COURSES[OPTIONS["convention"].checked(given["convention"])].options_for(algorithm.name)
+    course = COURSES[convention].options_for(algorithm.name)
     overridden = ON_REPEATS if any(own.get(name) and algorithm.takes(name) for name in ON_REPEATS) else ()
     return {name: value for name, value in course.items() if algorithm.takes(name) and name not in overridden} | own
 
@@ -130,7 +140,7 @@ def _as_in_course(instance: Instance, convention: str | None) -> Instance:
 def _as_asked(given: Mapping[str, Any]) -> dict[str, Any]:
     if given.get("convention") is None:
         return {}
-    return {name: OPTIONS[name].checked(given[name]) for name in ("convention", *RULES) if given.get(name) is not None}
+    return checked(OPTIONS, {name: given.get(name) for name in ("convention", *RULES)})
 
 
 def _drop_idle(algorithm: Algorithm, values: dict[str, Any]) -> None:
@@ -144,7 +154,7 @@ def _drop_idle(algorithm: Algorithm, values: dict[str, Any]) -> None:
 
 def _settles_ties(algorithm: Algorithm, given: Mapping[str, Any]) -> bool:
     ties_count = "ties" in algorithm.options or str(given.get("ties")).lower() in BY_NAME
-    rules = ["convention", "children"] + ["ties"] * ties_count
+    rules = ("convention", "children", "ties") if ties_count else ("convention", "children")
     return any(given.get(name) and algorithm.takes(name) for name in rules)
 
 
@@ -156,28 +166,24 @@ def _switched(algorithm: Algorithm, options: Options) -> Algorithm:
 
 
 def resolve_options(algorithm: Algorithm, given: Mapping[str, Any]) -> Options:
-    values = dict(algorithm.variations)
-    for name in given:
-        if name not in OPTIONS:
-            raise unknown("option", name, OPTIONS)
-    for name, value in _with_convention(algorithm, given).items():
-        value = OPTIONS[name].checked(value)
+    declared, values = OPTIONS | algorithm.own_options, dict(algorithm.variations)
+    for name, value in _with_convention(algorithm, checked(declared, given)).items():
         if algorithm.takes(name) or name in FOR_EVERY_RUN:
             values[name] = value
         elif name not in CONVENTIONS and value is not False:
             takers = ", ".join(other.name for other in ALGORITHMS.values() if other.takes(name))
-            raise InputError(f"{algorithm.name} does not take {flag(name)}; it is for {takers}")
+            raise InputError(f"{algorithm.name} does not take {flag(name)}; it is for {takers or 'a heuristic'}")
     _drop_idle(algorithm, values)
     for name, meaning in algorithm.needs.items():
         if name not in values:
-            raise InputError(f"{algorithm.name} needs {meaning}: give {flag(name)} {OPTIONS[name].metavar}")
+            raise InputError(f"{algorithm.name} needs {meaning}: give {flag(name)} {declared[name].metavar}")
     for name, least in algorithm.least.items():
         if values.get(name, least) < least:
             raise InputError(f"{algorithm.name} needs a {flag(name)} of at least {least:g}, not {values[name]:g}")
     if "depth" in values and values.get("first_depth", 0) > values["depth"]:
         raise InputError("--first-depth is beyond --depth")
     values.setdefault("max_generated", DEFAULT_BUDGETS.get(values.get("record", "full")))
-    return Options(**values)
+    return Options(**defaults(declared) | values)
 
 
 def _usual_algorithm(instance: Instance) -> str:
@@ -196,6 +202,14 @@ def _arranged(game: GameInstance, algorithm: Algorithm, options: Options) -> Gam
     return game.arranged(Arrangement(options.symmetry, ordering, bounded, rule.wins_only, rule.averages, options.first))
 
 
+def _tuned(instance: Instance, choice: HeuristicChoice, given: Mapping[str, Any]) -> HeuristicChoice:
+    """The heuristic with the values that were given for its options."""
+    name, earlier = choice if isinstance(choice, TunedHeuristic) else (choice, {})
+    if not (isinstance(name, str) and (declared := instance.options_of(name))):
+        return choice
+    return TunedHeuristic(name, {**earlier, **{key: value for key, value in given.items() if key in declared}})
+
+
 def make_plan(
     instance: Instance, algorithm: str | None, heuristic: HeuristicChoice | None, options: Mapping[str, Any]
 ) -> Plan:
@@ -207,20 +221,27 @@ def make_plan(
             else "astar, bfs or another search for a path"
         )
         raise InputError(f"{chosen.name} cannot search {instance.name}; use {use}")
-    resolved = resolve_options(chosen, options)
+    of_heuristics = {option.name: name for name, own in instance.heuristic_options.items() for option in own}
+    tuning = {key: options[key] for key in of_heuristics if options.get(key) is not None and not chosen.takes(key)}
+    resolved = resolve_options(chosen, {key: value for key, value in options.items() if key not in tuning})
     instance = _as_in_course(instance, options.get("convention"))
     unbounded = all(options.get(name) is None for name in ("depth", "max_generated", "max_seconds"))
     if unbounded and resolved.record != "summary" and "depth" in chosen.options:
-        resolved = replace(resolved, depth=instance.default_depth)
+        resolved = resolved.changed(depth=instance.default_depth)
     if not instance.has_goal and not chosen.discipline.exhaustive:
         raise InputError(f"{instance.name} names no goal: give --goal")
     if isinstance(instance, GameInstance):
-        resolved = replace(resolved, ordering=resolved.ordering or instance.default_ordering)
+        resolved = resolved.changed(ordering=resolved.ordering or instance.default_ordering)
         instance = _arranged(instance, chosen, resolved)
     if heuristic is None:
         usual = instance.climbing_heuristic if chosen.discipline.downhill else instance.default_heuristic
         heuristic = usual if chosen.informed else "zero"
+    shared = {key: getattr(resolved, key) for key in of_heuristics if chosen.takes(key)}
+    heuristic = _tuned(instance, heuristic, tuning | shared)
     fitted = instance.fit(heuristic)
+    for key in tuning:
+        if key not in fitted.options:
+            raise InputError(f"the heuristic {fitted.name} does not take {flag(key)}; it is for {of_heuristics[key]}")
     if not chosen.discipline.two_sided:
         asked_for, settles_ties = frozenset(filter(options.get, options)), _settles_ties(chosen, options)
         switched, as_asked = _switched(chosen, resolved), _as_asked(options)

@@ -11,6 +11,7 @@ from explorer.errors import InputError
 from explorer.formats.answers import parse_answer
 from explorer.problems.python.usercode import user_code
 from explorer.search.conventions import COURSES
+from explorer.search.loops.search import search_of
 from explorer.search.options import OPTIONS
 from explorer.search.plan import Plan
 from explorer.teaching.marking import Marker
@@ -71,7 +72,7 @@ class Turn(Finding):
 def _marker(plan: Plan, by_value: bool = True) -> Marker:
     if plan.discipline.is_game:
         return LeafMarker(plan, by_value)
-    if not plan.algorithm.search.has_one_open:
+    if not search_of(plan.algorithm).has_one_open:
         raise InputError(f"grade checks the order of one Open list, and {plan.algorithm.name} does not have one")
     return ExpansionMarker(plan)
 

@@ -3,13 +3,12 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from math import inf
 from typing import Any, NamedTuple
 
 from explorer.costs import rank, same
 from explorer.problems.space import State
-from explorer.search.loops.search import PAUSED, SOLVED
+from explorer.search.loops.search import PAUSED, SOLVED, search_of
 from explorer.search.plan import Plan
 from explorer.search.structures.alphabet import ListedSpace
 from explorer.search.structures.priorities import gives_pairs
@@ -96,8 +95,7 @@ class Trial:
     """One uncompiled search, run until it leaves the answer."""
 
     def __init__(self, plan: Plan, answer: list[str], turns: Sequence[int] = ()) -> None:
-        options = replace(plan.options, record="full", max_generated=None)
-        self.search: Any = plan.algorithm.search(replace(plan, options=options), False)
+        self.search: Any = search_of(plan.algorithm)(plan.traced_in_full(), False)
         self.answer, self.order = answer, list[str]()
         self.goal = ""
         self._turns = turns
@@ -150,16 +148,13 @@ class Trial:
         self.forks.append(len(twins))
         return twins[turn]
 
-    def _replace(self, old: Any, new: Any) -> "Trial":
-        self.search.arguments = tuple(new if argument is old else argument for argument in self.search.arguments)
+    def with_ties(self, prefer: Preference) -> "Trial":
+        self.search.frontier = self.chooser = _Chooser(self, prefer)
         return self
 
-    def with_ties(self, prefer: Preference) -> "Trial":
-        self.chooser = _Chooser(self, prefer)
-        return self._replace(self.search.frontiers[-1], self.chooser)
-
     def with_successors(self, prefer: Preference, backward: bool = False) -> "Trial":
-        return self._replace(self.search.space, _Reordered(self, prefer, backward))
+        self.search.space = _Reordered(self, prefer, backward)
+        return self
 
     def run(self) -> "Trial":
         self.mismatch = self._first_mismatch()

@@ -6,26 +6,24 @@ from typing import Any
 from explorer.analysis.hunt import ARGUMENTS
 from explorer.errors import InputError, unknown
 from explorer.formats.settings import SETTINGS
-from explorer.option import Option, flag
+from explorer.option import Option, about, checked, defaults, flag
 
-HUNT_OPTIONS = {
-    option.name: option
-    for option in (
-        SETTINGS["moves"],
-        SETTINGS["corners"],
-        Option("weighted", bool, "Weighted", "Grids: cells cost from 1 to 9, not all 1"),
-        Option("consistent", bool, "Consistent", "Graphs: h is consistent, not only admissible"),
-        SETTINGS["undirected"],
-        Option("solvable", bool, "Solvable", "Try only cases that have a path"),
-        Option("factor", float, "Factor", "Accept a cost up to this many times the best", "W", default=1.0),
-        Option("seed", int, "Seed", "The same seed gives the same cases", "N", default=0),
-        Option("cases", int, "Cases", "How many cases to try", "N", default=4000, least=1),
-        Option("max_seconds", float, "Seconds", "Stop trying new cases after this long", "S", default=7.0),
-        Option("shrink_seconds", float, "Seconds", "Stop shrinking after this long", "S", usual="15, or 90 for yours"),
-        Option("timeout", float, "Timeout", "A call that takes longer has hung", "S", usual="1, more on a large case"),
-        Option("store", bool, "Store", "Store a failing case with our search of it", default=True),
-    )
-}
+HUNT_OPTIONS = about(
+    "The hunt",
+    SETTINGS["moves"],
+    SETTINGS["corners"],
+    Option("weighted", bool, "Weighted", "Grids: cells cost from 1 to 9, not all 1"),
+    Option("consistent", bool, "Consistent", "Graphs: h is consistent, not only admissible"),
+    SETTINGS["undirected"],
+    Option("solvable", bool, "Solvable", "Try only cases that have a path"),
+    Option("factor", float, "Factor", "Accept a cost up to this many times the best", "W", default=1.0, least=1),
+    Option("seed", int, "Seed", "The same seed gives the same cases", "N", default=0),
+    Option("cases", int, "Cases", "How many cases to try", "N", default=4000, least=1),
+    Option("max_seconds", float, "Seconds", "Stop trying new cases after this long", "S", default=7.0),
+    Option("shrink_seconds", float, "Seconds", "Stop shrinking after this long", "S", usual="15, or 90 for yours"),
+    Option("timeout", float, "Timeout", "A call that takes longer has hung", "S", usual="1, more on a large case"),
+    Option("store", bool, "Store", "Store a failing case with our search of it", default=True),
+)
 _ONLY_FOR = dict.fromkeys(("moves", "corners", "weighted"), "grid") | dict.fromkeys(
     ("consistent", "undirected"), "graph"
 )
@@ -56,19 +54,13 @@ def checked_options(kind: str, given: dict[str, Any]) -> dict[str, Any]:
     """Every option, with its default or None where it was not given."""
     if kind not in ARGUMENTS:
         raise unknown("kind", kind, ARGUMENTS)
-    options = {name: option.default for name, option in HUNT_OPTIONS.items()}
+    given = checked(HUNT_OPTIONS, given)
+    options = defaults(HUNT_OPTIONS) | given
     for name, value in given.items():
-        if name not in HUNT_OPTIONS:
-            raise unknown("option", name, HUNT_OPTIONS)
-        if value is None:
-            continue
-        options[name] = HUNT_OPTIONS[name].checked(value)
         if value is not False and _ONLY_FOR.get(name, kind) != kind:
             raise InputError(f"{flag(name)} is for a {_ONLY_FOR[name]}, and this hunt is on a {kind}")
     if options["moves"] not in (None, 4, 8):
         raise InputError(f"--moves must be 4 or 8, not {options['moves']}")
-    if options["factor"] < 1:
-        raise InputError(f"--factor must be at least 1, not {options['factor']:g}")
     if options["timeout"] == 0:
         raise InputError("--timeout must be more than 0")
     return options

@@ -148,7 +148,7 @@ class AnytimeSearch(OpenClosedSearch):
         most = min(self.most_weight(), self._weight)
         self._lowerings = max(self._lowerings + 1, ceil(min((factor - most) / step, sys.float_info.max)))
         self._weight = max(1.0, min(factor - self._lowerings * step, most))
-        self.order_by(weighted_sum(self.plan.discipline)._replace(h_weight=float(self._weight)))
+        self.order = self.prepared(weighted_sum(self.plan.discipline)._replace(h_weight=float(self._weight)))
 
     def take_rows(self) -> Chunk:
         """Solutions are few, so even a summary keeps them."""

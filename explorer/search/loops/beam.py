@@ -4,7 +4,7 @@ Hill climbing is a beam of one that refuses a node worse than the one it stands 
 """
 
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from explorer.costs import cheaper
 from explorer.errors import shorten
@@ -144,11 +144,17 @@ class BeamSearch(NodeSearch):
     def __init__(self, plan: Plan, compiled: bool) -> None:
         super().__init__(plan, compiled)
         climbing = plan.discipline.downhill
-        self.frontiers = [new_queue(False, compiled, self.most_nodes), self.open_heap()]
+        self.level = new_queue(False, compiled, self.most_nodes)
+        self.frontier: Frontier = self.open_heap()
+        """The level below, from which the next is chosen."""
         duplicates = keeping_rule(plan.discipline) if plan.discipline.tree else UPDATE
-        rules = Beam(1 if climbing else plan.options.width, climbing, duplicates), weighted_sum(plan.discipline)
-        memory = *self.frontiers, self.states, self.nodes, self.trace, self.count
-        self.arguments = self.space, self.start, *rules, *memory
+        self.rules = Beam(1 if climbing else plan.options.width, climbing, duplicates)
+        self.order = weighted_sum(plan.discipline)
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        memory = self.level, self.frontier, self.states, self.nodes, self.trace, self.count
+        return self.space, self.start, self.rules, self.order, *memory
 
     def remark(self, code: int) -> str | None:
         if code != STUCK:
@@ -159,10 +165,13 @@ class BeamSearch(NodeSearch):
         return f"stopped at {last}, the last node that the beam had kept"
 
     def _with_a_level(self, more: int) -> int:
-        return more + int(self.frontiers[1].size())  # a whole level is kept or dropped at once
+        return more + int(self.frontier.size())  # a whole level is kept or dropped at once
 
     def reserve(self, more: int) -> None:
-        super().reserve(self._with_a_level(more))
+        more = self._with_a_level(more)
+        super().reserve(more)
+        for waiting in (self.level, self.frontier):
+            waiting.reserve(self.node_room(more), more)
 
     def trace_room(self, table: str, more: int) -> int:
         return self._with_a_level(more)

@@ -242,8 +242,12 @@ class BidirectionalSearch(NodeSearch):
             self.ends.append(self.prepared_state(state))
         self.sides = self.new_side(), self.new_side()
         self.links = new_rows(Link, compiled, self.most_nodes)
-        spaces = self.space, self.prepared(plan.heuristic_back.space)
-        self.arguments = *spaces, self.ends, *self.sides, self.states, self.nodes, self.links, self.trace, self.count
+        self.space_back = self.prepared(plan.heuristic_back.space)
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        memory = *self.sides, self.states, self.nodes, self.links, self.trace, self.count
+        return self.space, self.space_back, self.ends, *memory
 
     def new_side(self) -> Side:
         return ByCost(self.open_heap())

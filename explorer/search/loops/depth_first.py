@@ -1,7 +1,7 @@
 """The depth-first loop with a bound: dls, ids and idastar. It remembers only the path that it is on."""
 
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from explorer.costs import slack
 from explorer.jit import kernel
@@ -159,12 +159,15 @@ class DepthFirstSearch(Search):
         last = inf if options.depth is None else float(options.depth)
         first = float(options.first_depth) if plan.algorithm.takes("first_depth") else last
         on_f, step = discipline.bound_on == "f", float(options.depth_step)
-        bounds = Bounds(on_f, float(discipline.h_weight), first, step, last, discipline.loops)
+        self.bounds = Bounds(on_f, float(discipline.h_weight), first, step, last, discipline.loops)
         finds_loops = not discipline.loops and not (on_f and self.instance.few_cycles)
         self.path = new_states(self.instance, compiled, lookup=finds_loops)
         self.frames = new_rows(Frame, compiled)
         self.ids = new_states(self.instance, compiled, lookup=self.recording)
-        self.arguments = self.space, self.start, bounds, self.path, self.frames, self.ids, self.trace, self.count
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        return self.space, self.start, self.bounds, self.path, self.frames, self.ids, self.trace, self.count
 
     def reserve(self, more: int) -> None:
         deepest = self.path.size() + more

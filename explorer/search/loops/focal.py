@@ -131,7 +131,7 @@ class FocalSearch(OpenClosedSearch):
 
     def trace_room(self, table: str, more: int) -> int:
         """The last refocusing of a slice may move all of Open."""
-        return 2 * more + self.frontiers[0].size() if table == "priorities" else more
+        return 2 * more + self.frontier.size() if table == "priorities" else more
 
 
 class EagerFocalSearch(FocalSearch):

@@ -61,10 +61,13 @@ class GameSearch(Search):
         self.lines: Numbers = np.empty(LINE_STRIDE**2, np.int32) if compiled else {}
         self.states = new_states(self.instance, compiled)
         self.table = new_rows(TableEntry, compiled)
-        self.arguments = self._arguments(self.start, self.rules, self.trace, self.count)
         self._line_states: list[State] = [self.instance.root]
         self._line_actions: list[Action] = []
         self._following: Iterator[None] | None = None
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        return self._arguments(self.start, self.rules, self.trace, self.count)
 
     def _arguments(self, start: State, rules: GameRules, trace: Trace, count: GameCounters) -> tuple[Any, ...]:
         memory = self.path, self.frames, self.lines, self.states, self.table

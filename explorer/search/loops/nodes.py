@@ -116,7 +116,6 @@ class NodeSearch(Search):
         self.states = new_states(self.instance, compiled, expected=self.most_nodes)
         self.nodes = new_rows(Node, compiled, self.most_nodes)
         self.space = looking_ahead(self.space, self.instance, self.states, self.nodes)
-        self.frontiers: list[Frontier] = []
         if plan.discipline.recorded:
             self.tables = (*self.tables, "priorities")
 
@@ -144,8 +143,6 @@ class NodeSearch(Search):
         total = self.node_room(more)
         self.states.reserve(total)
         grow(self.nodes, total)
-        for frontier in self.frontiers:
-            frontier.reserve(total, more)
 
     def node_room(self, more: int) -> int:
         total = int(self.count.nodes) + more

@@ -3,7 +3,7 @@
 They differ only in the order of the frontier and in what they do with a second path to a state.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from explorer.jit import kernel, uncompiled
 from explorer.problems.space import NO_ACTION, NO_MOVE, Space, State
@@ -180,8 +180,13 @@ class OpenClosedSearch(NodeSearch):
         """By state, where states are marked late."""
         if discipline.marks_late:
             self.tables = (*self.tables, "drops")
-        self.frontiers = [self.new_frontier()]
-        self.order_by(ByFunction(plan.priority, discipline) if plan.priority else weighted_sum(discipline))
+        self.frontier = self.new_frontier()
+        self.order = self.prepared(ByFunction(plan.priority, discipline) if plan.priority else weighted_sum(discipline))
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        memory = self.frontier, self.states, self.nodes, self.is_expanded, self.trace, self.count
+        return self.space, self.start, self.rules, self.order, *memory
 
     def new_frontier(self) -> Frontier:
         discipline = self.plan.discipline
@@ -193,14 +198,10 @@ class OpenClosedSearch(NodeSearch):
 
     def reserve(self, more: int) -> None:
         super().reserve(more)
+        self.frontier.reserve(self.node_room(more), more)
         if self.plan.discipline.marks_late:
             grow(self.is_expanded, self.node_room(more))
 
     def trace_room(self, table: str, more: int) -> int:
         """Dropping is not counted as work, so one slice may drop all of Open."""
-        return more + int(self.frontiers[0].size()) if table == "drops" else more
-
-    def order_by(self, order: Order) -> None:
-        self.order = self.prepared(order)
-        memory = self.frontiers[0], self.states, self.nodes, self.is_expanded, self.trace, self.count
-        self.arguments = self.space, self.start, self.rules, self.order, *memory
+        return more + int(self.frontier.size()) if table == "drops" else more

@@ -3,11 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from itertools import accumulate
+from pkgutil import resolve_name
 from typing import Any, ClassVar, NamedTuple
 
 from explorer import stopwatch
 from explorer.jit.values import for_machine, for_python
 from explorer.problems.space import Action, State, States
+from explorer.search.algorithms import Algorithm
 from explorer.search.cross_check import CrossCheck, is_users, python_states
 from explorer.search.plan import Plan
 from explorer.search.structures.alphabet import sorted_space
@@ -43,7 +45,6 @@ class Search(ABC):
     forgets_nodes: bool = False
     has_one_open: ClassVar[bool] = True
     """Its nodes wait on one list with one order, so that a student's order of expansion can be graded."""
-    arguments: tuple[Any, ...]
 
     def __init__(self, plan: Plan, compiled: bool) -> None:
         self.plan, self.instance, self.compiled = plan, plan.instance, compiled
@@ -77,6 +78,11 @@ class Search(ABC):
             from explorer.jit.compiler import compiled
 
             return compiled(function, *arguments)
+
+    @property
+    @abstractmethod
+    def arguments(self) -> tuple[Any, ...]:
+        """Those of `loop`. They are read for each slice, so a search can be given another `space` or `frontier`."""
 
     @abstractmethod
     def reserve(self, more: int) -> None:
@@ -125,3 +131,8 @@ class Search(ABC):
             result.path = list(accumulate(result.actions, initial=start))
         else:
             result.path = self.instance.state_texts(solution.states)
+
+
+def search_of(algorithm: Algorithm) -> type[Search]:
+    loop = algorithm.loop
+    return resolve_name(f"explorer.search.loops.{loop}") if isinstance(loop, str) else loop

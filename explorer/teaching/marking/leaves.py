@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
 from explorer.analysis.explain.game_claims import Cutoff
 from explorer.costs import same
 from explorer.errors import InputError
-from explorer.search.loops.search import PAUSED
+from explorer.search.loops.search import PAUSED, search_of
 from explorer.search.plan import Plan
 from explorer.search.transcriber import Transcriber
 from explorer.teaching.marking import Fault
@@ -42,12 +41,12 @@ class LeafMarker:
 
     def __init__(self, plan: Plan, by_value: bool = True) -> None:
         self._readings: list[_Reading] = [self._by_position, _by_value] if by_value else [self._by_position]
-        self._plan = replace(plan, options=replace(plan.options, record="full", max_generated=None))
+        self._plan = plan.traced_in_full()
 
     def _leaves(self) -> Iterator[_Leaf]:
         """In the order of reading. The last has no state, and stands for the end of the search."""
         plan, code, texts, cuts = self._plan, PAUSED, list[str](), dict[str, Cutoff]()
-        search: Any = plan.algorithm.search(plan, False)
+        search: Any = search_of(plan.algorithm)(plan, False)
         made = 0
         transcriber = Transcriber(plan.instance, plan.discipline)
         while code == PAUSED:
