@@ -201,6 +201,7 @@ class Replay:
                     assert all(claim.tally[outcome] == count for outcome, count in tally.items())
                 case said.IsGoal():
                     assert (state, claim.cost) == ("G", run.cost)
+                    assert not claim.on_generation or self.edges[-1]["entry"].state == state
                     assert claim.ended_the_search == (
                         run.status == "solved" and run.algorithm not in ("mm", "bidirectional")
                     )
@@ -276,6 +277,13 @@ def test_a_near_tie_is_not_printed_as_a_tie(ex, cost):
     run = ex.run(arcs(f"S A {round(cost)}, S B {cost}, A G 1, B G 1").built_in(), "ucs")
     first, second = sorted([("A", round(cost)), ("B", cost)], key=lambda pair: pair[1])
     assert f"before {second[0]} at {second[1]:,}".replace(",", "") in str(run.why(first[0])).replace(",", "")
+
+
+def test_nothing_stands_ahead_of_a_goal_that_is_taken_when_it_is_generated(ex):
+    found = ex.run("romania", goal_test="generation").why("Bucharest")
+    assert found.explanation[0] == "Step 4: generated from Fagaras with g = 450, h = 0, f = 450."
+    assert "as soon as it was generated" in found.explanation[1]
+    assert (found.ahead, found.ahead_count) == ([], 0)
 
 
 def test_a_run_that_is_still_being_recorded_is_not_said_to_have_ended(ex):

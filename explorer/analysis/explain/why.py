@@ -242,7 +242,8 @@ def _in_the_end(story: _Story, nodes: list[int]) -> list[Sentence]:
     told: list[Sentence] = []
     answer = run.recipe.get("answer_node")  # the path that other code returns may end anywhere
     if run.cost is not None and (path[-1:] == [state] if answer is None else answer in nodes):
-        told.append(said.IsGoal(run.cost, took_a_goal))
+        on_generation = took_a_goal and len(path) > 1 and run.options.get("goal_test") == "generation"
+        told.append(said.IsGoal(run.cost, took_a_goal, on_generation))
     elif story.rule.two_sided and state in path and len(nodes) > 1:
         told.append(Remark.ON_BOTH_SIDES)
     elif still_open := story.still_open(nodes, took_a_goal):
@@ -258,19 +259,22 @@ def why(timeline: Timeline, state: Any) -> Why:
         return Why(run.id, text, "never reached", list(map(str, claims)), _claims=claims)
     story, events = _Story(timeline, text), happenings(reader, nodes)
     first_events, entry = events[:EVENTS_TOLD], next((event for event in events if event.event in _ONTO_OPEN), None)
-    told = [story.tell(event, with_ahead=event is entry) for event in first_events]
+    ending = _in_the_end(story, nodes)
+    goal = next((claim for claim in ending if isinstance(claim, said.IsGoal)), None)
+    wait = None if goal and goal.on_generation else entry
+    told = [story.tell(event, with_ahead=event is wait) for event in first_events]
     if run.discipline.two_sided:
         sides = reader.pick("nodes", [event.node for event in first_events], "direction")
         told = [said.OnSide(side, claim) for (side,), claim in zip(sides, told, strict=True)]
     kinds = Counter(event.event for event in events)
     if len(events) > len(told):
         told.append(said.MoreEvents(len(told), kinds))
-    claims = [*told, *_in_the_end(story, nodes)]
+    claims = [*told, *ending]
 
     reached = next((kind for kind in ("reopened", "expanded", "dropped") if kind in kinds), "waiting")
-    verdict = "goal" if any(isinstance(claim, said.IsGoal) for claim in claims) else reached if entry else "pruned"
+    verdict = "goal" if goal else reached if entry else "pruned"
     sentences = list(map(str, claims))
     if text != (asked := text_of(state)) and is_replay_name(asked):
         sentences.append(f"{asked} is the name that a replay gives it; the run has no state of that name.")
-    _, ahead, ahead_count = (entry and story.before(entry.step, [entry.node])) or (0, [], 0)
+    _, ahead, ahead_count = (wait and story.before(wait.step, [wait.node])) or (0, [], 0)
     return Why(run.id, text, verdict, sentences, first_events, len(events), ahead, ahead_count, claims)

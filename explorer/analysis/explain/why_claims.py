@@ -250,10 +250,12 @@ class MoreEvents(Claim):
 class IsGoal(Claim):
     cost: float
     ended_the_search: bool
+    on_generation: bool
 
     def words(self, show: Show) -> str:
         which = "that ended the search" if self.ended_the_search else "of the solution"
-        return f"It is the goal {which}, at a cost of {show(self.cost)}."
+        told = f"It is the goal {which}, at a cost of {show(self.cost)}."
+        return f"{told} It was tested as soon as it was generated, and did not wait." if self.on_generation else told
 
 
 @dataclass(frozen=True)
