@@ -47,15 +47,15 @@ def changed(rng, problem, algorithm, options):
     """Another request that differs in one way, and the causes that such a change can be."""
     moves, at, name = list(problem.arcs), rng.randrange(len(problem.arcs)), rng.choice(problem.names())
     dearer = [*moves[:at], (*moves[at][:2], moves[at][2] + rng.choice([1, 2**-12])), *moves[at + 1 :]]
-    of_the_search = set(CAUSES) - {"cost", "heuristic", "start", "goal", "successors", "path", "unfinished"}
+    of_the_search = set(CAUSES) - {"cost", "heuristic", "start", "goal", "successors", "path", "unfinished", "unknown"}
     # A run that makes only some of a node's successors cannot show that the others are the same.
-    by_order = {"successor-order", "successors"} | ({"cost"} if len({arc[:2] for arc in moves}) < len(moves) else set())
+    by_order = {"successor-order", "unknown"} | ({"cost"} if len({arc[:2] for arc in moves}) < len(moves) else set())
     tie_rule = rng.choice([rule for rule in TIE_RULES if "convention" not in rule])
     other, causes = rng.choice(
         [
             ((replace(problem, arcs=dearer), algorithm, options), {"cost"}),
             ((replace(problem, arcs=moves[::-1]), algorithm, options), by_order),
-            ((replace(problem, arcs=[*moves, (name, "G", 1)]), algorithm, options), {"successors"}),
+            ((replace(problem, arcs=[*moves, (name, "G", 1)]), algorithm, options), {"successors", "unknown"}),
             ((replace(problem, h=problem.h | {name: 9}), algorithm, options), {"heuristic"}),
             ((replace(problem, goals=(name,)), algorithm, options), {"goal"}),
             ((replace(problem, start=name), algorithm, options), {"start"}),
@@ -135,6 +135,7 @@ RARE = [
     (*((arcs(text), "bfs", {"goal_test": "generation"}) for text in ("S A 1", "S A 1, A G 1")), {"successors"}),
     (*((arcs(text), "ids", {}) for text in ("S B 1, S S 1", "S B 1, S S 1, B G 1")), {"successors"}),
     (*((arcs("S A 1, S B 2, A G 2, B G 1"), "branch-bound", {"ties": rule}) for rule in ("fifo", "lifo")), {"tie"}),
+    (*((arcs(text), "dls", {"depth": 2}) for text in ("S A 1, S G 1, A G 1", "S G 1, S A 1, A G 2")), {"unknown"}),
     ((arcs("S A 1"), "bfs", {}), (arcs("S A 1"), "enumerate", {}), {"algorithm"}),
 ]
 """With these, no kind of claim is left to luck."""

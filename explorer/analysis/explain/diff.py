@@ -1,5 +1,6 @@
 """Where two runs first part, and why."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -33,6 +34,7 @@ CAUSES = {
     "stopped": "one run being stopped",
     "unfinished": "a run that has not ended",
     "path": "the path that was returned",
+    "unknown": "a cause that their traces do not show",
 }
 _MAY_BE_HARMLESS = ("tie", "successor-order", "successors")
 """The last is too where a program does not log the successors that it has no use for."""
@@ -185,6 +187,13 @@ class _Side:
         last = self.reader.states(self.family(step)[-1:])
         early = self.run.options.get("goal_test") == "generation" or (self.run.is_imported and self.path[-1:] == last)
         return len(self.expanded) == step and ((early and bool(self.path)) or self.run.status in STOPPED)
+
+    def lacks_any(self, keys: list[int], step: int) -> bool:
+        """Is one of these surely no successor at a step? A search may have ended before it made them all."""
+        may_be_below = self.discipline.lazy and (self.run.status in STOPPED or self.state_at(step) in self.path)
+        if may_be_below or self.stops_at_generation(step):
+            return False
+        return bool(Counter(keys) - Counter(self.keys[self.family(step)].tolist()))
 
 
 def _first(differs: Callable[[slice], Any], *lengths: int) -> int | None:
@@ -341,6 +350,9 @@ class _Comparison:
                 evidence = said.OnlyOneRevises((side.run.id, other.run.id), parent, edge.state, edge.g)
                 return _Parting(step, cause, edge.state, evidence)
         cause = self._family_cause(ours, theirs, siblings=bool(x and y and x.step == y.step))
+        two_problems = not (self.same_problem or self.foreign or a.run.is_game)
+        if cause == "successors" and two_problems and not (a.lacks_any(theirs, at) or b.lacks_any(ours, at)):
+            cause = "unknown"  # it may be the order alone
         if ours == theirs:
             return _Parting(
                 step, cause, parent, said.NextChildren(self.runs, tuple(e.state if e else None for e in (x, y)))
