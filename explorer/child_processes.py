@@ -1,33 +1,237 @@
-"""Watches and ends a child together with all that it started.
+"""The one way to run another process: a `Child` is waited for, a `Program` answers lines, and a `Helper` is ours.
 
-The process that we start may be only a launcher, as `sys.executable` is in a virtual environment on Windows.
+Each is watched and ended together with what it started, since the process that we start may be only a launcher, as
+`npm run` is, or `sys.executable` in a virtual environment on Windows. Only a process whose parent ended before we
+looked can get away.
 """
 
+import os
+import pickle
 import subprocess
+import sys
+import tempfile
+import threading
+import time
+import traceback
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from math import inf
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import IO, TYPE_CHECKING, Any, cast
 
-import psutil
+if TYPE_CHECKING:  # a helper starts sooner without it
+    import psutil
 
+Command = Sequence[str] | str
+"""A string is for Windows, where a program splits its own command line."""
 
-def _descendants(child: subprocess.Popen[bytes]) -> list[psutil.Process]:
-    if child.poll() is None:  # or else its id may be another's by now
-        with suppress(psutil.Error):
-            return list(psutil.Process(child.pid).children(recursive=True))
-    return []
-
-
-def memory_of(child: subprocess.Popen[bytes]) -> int:
-    """Resident bytes."""
-    total = 0
-    for pid in (child.pid, *(process.pid for process in _descendants(child))):
-        with suppress(psutil.Error):  # it has just ended
-            total += psutil.Process(pid).memory_info().rss
-    return total
+_LOOK_SECONDS = 0.2
+_EXIT_SECONDS = 1  # from closing its output to ending
+_LONGEST_LINE = 1 << 27
+_KEPT_BYTES = 1 << 20  # of the end of what it prints
+_NO_MORE = object()
 
 
-def kill(child: subprocess.Popen[bytes]) -> None:
-    descendants = _descendants(child)
-    child.kill()
-    for process in descendants:
-        with suppress(psutil.Error):
-            process.kill()
+class OverBudget(Exception):
+    """The child took too much time or memory, and has been ended."""
+
+    def __init__(self, seconds: float, memory: int = 0) -> None:
+        self.seconds, self.memory = seconds, memory
+
+
+class Ended(Exception):
+    """The child ended before it answered."""
+
+    def __init__(self, status: int) -> None:
+        self.status = status
+
+
+class Child:
+    """Any program. Use it with `closing`. Raises `OSError` if it cannot be started.
+
+    What it prints, other than answers, is in `printed` once it is closed. Without `quiet`, that goes where ours does.
+    """
+
+    _talks = False
+
+    def __init__(
+        self,
+        command: Command,
+        folder: Path | None = None,
+        environment: Mapping[str, str] | None = None,
+        quiet: bool = True,
+    ) -> None:
+        self.printed = ""
+        self._log = tempfile.TemporaryFile() if quiet else None  # noqa: SIM115  `close` closes it
+        self._seen: set[psutil.Process] = set()
+        stdin, stdout = (subprocess.PIPE, subprocess.PIPE) if self._talks else (subprocess.DEVNULL, self._log)
+        variables = os.environ | dict(environment or {})
+        try:
+            self._process = subprocess.Popen(
+                command, stdin=stdin, stdout=stdout, stderr=self._log, cwd=folder, env=variables
+            )
+        except OSError:
+            self._read_log()
+            raise
+
+    def _family(self) -> "set[psutil.Process]":
+        """The child and its descendants, with those seen earlier, which may since have lost their parent."""
+        import psutil
+
+        if self._process.poll() is None:  # or else its id may be another's by now
+            with suppress(psutil.Error):
+                child = psutil.Process(self._process.pid)
+                self._seen = self._seen | {child, *child.children(recursive=True)}
+        return {process for process in self._seen if process.is_running()}
+
+    def memory(self) -> int:
+        """Resident bytes."""
+        import psutil
+
+        total = 0
+        for process in self._family():
+            with suppress(psutil.Error):  # it has just ended
+                total += process.memory_info().rss
+        return total
+
+    def wait(self, seconds: float = inf, memory: float = inf, tell: Callable[[float, int], None] | None = None) -> int:
+        """Its exit status. Raises `OverBudget`. Meanwhile `tell` is given its seconds and bytes so far."""
+
+        began = time.monotonic()
+        while True:
+            with suppress(subprocess.TimeoutExpired):
+                return self._process.wait(min(_LOOK_SECONDS, seconds))
+            elapsed, held = time.monotonic() - began, self.memory()
+            if elapsed > seconds or held > memory:
+                self.close()
+                raise OverBudget(elapsed, held)
+            if tell:
+                tell(elapsed, held)
+
+    def _read_log(self) -> None:
+        if self._log and not self._log.closed:
+            with self._log as log:
+                log.seek(max(0, log.seek(0, os.SEEK_END) - _KEPT_BYTES))
+                self.printed = log.read().decode(errors="replace")
+
+    def close(self) -> None:
+        import psutil
+
+        family = self._family()
+        self._process.kill()
+        for process in family:
+            with suppress(psutil.Error):
+                process.kill()
+        self._process.wait()
+        self._read_log()
+
+
+class _Talker(Child):
+    """A thread waits at its pipes, so that we can give up on it. The thread closes them when the child has ended."""
+
+    _talks = True
+
+    def __init__(self, command: Command, environment: Mapping[str, str] | None = None, quiet: bool = True) -> None:
+        super().__init__(command, environment=environment, quiet=quiet)
+        self._input, self._output = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
+        self._answers = SimpleQueue[Any]()
+        threading.Thread(target=self._listen, name="child", daemon=True).start()
+
+    def _read(self) -> Any:
+        """The next answer. Raises if there are no more."""
+        raise NotImplementedError
+
+    def _listen(self) -> None:
+        with suppress(Exception), self._input, self._output:
+            while True:
+                self._answers.put(self._read())
+        self._answers.put(_NO_MORE)
+
+    def _write(self, request: bytes) -> None:
+        with suppress(OSError, ValueError):  # it has ended, but may have answered first
+            self._input.write(request)
+            self._input.flush()
+
+    def receive(self, seconds: float = inf) -> Any:
+        """Its next answer. Raises `OverBudget` or `Ended`, and is then closed."""
+        try:
+            answer = self._answers.get(timeout=min(seconds, threading.TIMEOUT_MAX))
+        except Empty:
+            self.close()
+            raise OverBudget(seconds) from None
+        if answer is _NO_MORE:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(_EXIT_SECONDS)
+            self.close()
+            raise Ended(self._process.returncode)
+        return answer
+
+
+class Program(_Talker):
+    """Someone else's program, which is asked a line and answers a line. It may never read, or never stop printing."""
+
+    def __init__(self, command: Command) -> None:
+        self._requests = SimpleQueue[bytes | None]()
+        super().__init__(command)
+
+    def send(self, line: bytes) -> None:
+        self._requests.put(line + b"\n")
+
+    def _read(self) -> bytes:
+        if request := self._requests.get():
+            self._write(request)
+            if line := self._output.readline(_LONGEST_LINE):
+                return line
+        raise EOFError
+
+    def close(self) -> None:
+        super().close()
+        self._requests.put(None)
+
+
+class Helper(_Talker):
+    """One of our modules, whose `main` is given a `Parent`. Messages go both ways, and are any values that pickle."""
+
+    def __init__(self, module: str, environment: Mapping[str, str] | None = None, quiet: bool = True) -> None:
+        start = (
+            f"import sys; sys.path.append({str(Path(__file__).parents[1])!r}); "
+            f"from {__name__} import Parent; from {module} import main; main(Parent())"
+        )
+        super().__init__([sys.executable, "-P", "-c", start], environment, quiet)  # -P: not the current folder's code
+
+    def send(self, message: object) -> None:
+        self._write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+
+    def _read(self) -> Any:
+        return pickle.load(self._output)
+
+
+class Parent:
+    """A helper's end of the pipes. When its parent has gone, the helper ends, even in the middle of its work."""
+
+    def __init__(self) -> None:
+        self._input, self._output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)  # what a user's code prints is no message
+        sys.stdout = sys.stderr
+        self._messages, self._sending = SimpleQueue[Any](), threading.Lock()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        try:
+            while self._input.peek():
+                self._messages.put(pickle.load(self._input))
+        except Exception:
+            traceback.print_exc()
+        finally:
+            os._exit(1)
+
+    def receive(self) -> Any:
+        return self._messages.get()
+
+    def send(self, message: object) -> None:
+        """From any thread."""
+        with self._sending:
+            pickle.dump(message, self._output, pickle.HIGHEST_PROTOCOL)
+            self._output.flush()

@@ -1,7 +1,6 @@
 """Where the package finds the files it ships and keeps the files it caches."""
 
 import os
-import sys
 import sysconfig
 from pathlib import Path
 
@@ -25,9 +24,3 @@ def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
     return Path(os.environ.get("EXPLORER_CACHE") or user_cache_path("search-explorer"))
-
-
-def python_command(module: str) -> list[str]:
-    """The command that calls one of our modules' `main` in a new process, importing nothing from the current folder."""
-    start = f"import sys; sys.path.append({str(PACKAGE.parent)!r}); from {module} import main; main()"
-    return [sys.executable, "-P", "-c", start]

@@ -1,15 +1,35 @@
 import subprocess
 import sys
+import threading
+from contextlib import closing
+from pathlib import Path
 
 import psutil
 import pytest
 
-from explorer import InputError, child_processes
+from explorer import InputError
+from explorer.child_processes import Child, Ended, OverBudget, Program
 from explorer.formats.problems.planning import pddl
 from tests.store.processes import until
 
-GREEDY = "import os, time; held = b'x' * 2**26; print(os.getpid(), flush=True); time.sleep(60)"
+GREEDY = """
+import os, pathlib, time
+held = b'x' * 2**26
+pathlib.Path('new').write_text(f'{os.getppid()} {os.getpid()}')
+os.rename('new', 'ids')
+time.sleep(60)
+"""
 LAUNCHER = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {GREEDY!r}])"
+
+
+def python(code):
+    return [sys.executable, "-c", code]
+
+
+def launched():
+    """The launcher and the greedy process, once that has its memory."""
+    until(Path("ids").exists)
+    return [psutil.Process(int(pid)) for pid in Path("ids").read_text().split()]
 
 
 def has_ended(process):
@@ -22,13 +42,55 @@ def has_ended(process):
 def test_a_translator_behind_a_launcher_is_held_to_the_memory_limit_and_ended(monkeypatch):
     monkeypatch.setattr(pddl, "MOST_MEMORY", 2**26)
     monkeypatch.setattr(pddl, "MOST_SECONDS", 20)
-    with subprocess.Popen([sys.executable, "-c", LAUNCHER], stdout=subprocess.PIPE) as launcher:
-        real = psutil.Process(int(launcher.stdout.readline()))
-        try:
-            assert psutil.Process(launcher.pid).memory_info().rss < 2**26
-            with pytest.raises(InputError, match=r"too large to ground: stopped after \d s and 0\.1 GB"):
-                pddl._wait_for(launcher, "task")
-        finally:
-            child_processes.kill(launcher)
+    with closing(Child(python(LAUNCHER))) as child:
+        launcher, real = launched()
+        assert launcher.memory_info().rss < 2**26
+        with pytest.raises(InputError, match=r"too large to ground: stopped after \d s and 0\.1 GB"):
+            pddl._wait_for(child, "task")
     until(lambda: has_ended(real))
-    assert child_processes.memory_of(launcher) == 0
+    until(lambda: child.memory() == 0)
+
+
+def test_a_process_that_was_seen_is_ended_although_its_launcher_went_first():
+    with closing(Child(python(LAUNCHER))) as child:
+        launcher, real = launched()
+        assert child.memory() > 2**26
+        launcher.kill()
+        assert child.wait() != 0 and not has_ended(real)
+    until(lambda: has_ended(real))
+
+
+def test_a_program_runs_in_its_folder_and_leaves_its_status_and_what_it_printed():
+    Path("there").mkdir()
+    code = "import os, sys; print(os.path.basename(os.getcwd()), os.environ['WORD'], flush=True); sys.exit('no luck')"
+    with closing(Child(python(code), Path("there"), {"WORD": "hello"})) as child:
+        assert child.wait(seconds=30) == 1
+    assert child.printed.splitlines() == ["there hello", "no luck"]
+
+
+def test_a_program_that_never_reads_a_long_request_is_given_up_and_leaves_no_thread():
+    before = set(threading.enumerate())
+    with closing(Program(python("import time; time.sleep(60)"))) as program, pytest.raises(OverBudget):
+        program.send(b"x" * 2**22)
+        program.receive(0.05)
+    until(lambda: set(threading.enumerate()) <= before)
+
+
+def test_a_program_is_heard_before_its_end_is():
+    with closing(Program(python("print(input()[::-1]); exit(3)"))) as program:
+        program.send(b"stressed")
+        assert program.receive(30).strip() == b"desserts"
+        program.send(b"more")
+        with pytest.raises(Ended) as end:
+            program.receive(30)
+    assert end.value.status == 3
+
+
+def test_the_process_that_answers_a_query_loads_no_large_library(ex):
+    ex.run("romania")
+    code = (
+        "import pathlib, sys; from explorer.store.sql.limited_query import _answer\n"
+        f"print(_answer(pathlib.Path({str(ex.store.path)!r}), 'SELECT count(*) FROM expansions', {{}}, 1).rows)\n"
+        "print({'sqlalchemy', 'numpy', 'psutil'} & sys.modules.keys())"
+    )
+    assert subprocess.check_output(python(code), text=True).splitlines() == ["[(5,)]", "set()"]

@@ -2,8 +2,7 @@
 
 from sqlalchemy import JSON, REAL, Boolean, Column, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
-REVISION = "0002"
-APPLICATION_ID = 0x53457870  # "SExp", in the file's header
+from explorer.store.format import TRACE_TABLE_NAMES
 
 metadata = MetaData()
 
@@ -172,12 +171,7 @@ solutions = _trace_table(
     Column("bound", REAL, doc="what the search had proved by then about the optimal cost, if anything"),
 )
 
-TRACE_TABLES = {
-    table.name: table for table in (nodes, edges, expansions, iterations, drops, backups, priorities, solutions)
-}
-
-ALWAYS_ROWS = ("solutions",)
-"""Every run has these as rows. A packed run has them in its blocks as well, with the rest of its trace."""
+TRACE_TABLES = {name: metadata.tables[name] for name in TRACE_TABLE_NAMES}
 
 blocks = Table(
     "blocks",

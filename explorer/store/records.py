@@ -65,6 +65,10 @@ class RunRecord:
     def is_game(self) -> bool:
         return self.discipline.is_game
 
+    def __conform__(self, protocol: object) -> int:
+        """How `sqlite3` binds a run that is given as a query's parameter."""
+        return self.id
+
     @property
     def has_trace(self) -> bool:
         return self.record in ("full", "packed")

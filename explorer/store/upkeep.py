@@ -9,7 +9,8 @@ from explorer import progress
 from explorer.errors import InputError
 from explorer.store.file.database import Store
 from explorer.store.file.holding import sole_holder
-from explorer.store.models import ALWAYS_ROWS, TRACE_TABLES, blocks, counter_of
+from explorer.store.format import ALWAYS_ROWS
+from explorer.store.models import TRACE_TABLES, blocks, counter_of
 from explorer.store.records import RunRecord, find_record, require_rows
 from explorer.trace import Status
 

@@ -10,7 +10,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import create_engine
 
 from explorer import Explorer, InputError
-from explorer.store.models import REVISION, TRACE_TABLES, metadata
+from explorer.store.format import REVISION
+from explorer.store.models import TRACE_TABLES, metadata
 from explorer.store.traces.bulk import Batch
 from explorer.trace import OUTCOMES, Coded
 from tests.support import assert_whole

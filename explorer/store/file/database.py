@@ -26,7 +26,7 @@ from explorer.store.file import locks, termination
 from explorer.store.file.connection import BUSY_SECONDS, TidyConnection, begin_reading, beside, connect, is_writable
 from explorer.store.file.revisions import connect_as_current, revision_of
 from explorer.store.file.waiting import is_busy, patiently
-from explorer.store.models import REVISION
+from explorer.store.format import REVISION
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from alembic.config import Config
 from sqlalchemy import Connection
 
 from explorer.locations import shipped
-from explorer.store.models import APPLICATION_ID
+from explorer.store.format import APPLICATION_ID
 
 
 def upgrade(connection: Connection) -> None:

@@ -1,16 +1,25 @@
 """Which format a file is in, and how an older one is read without being upgraded."""
 
 import sqlite3
+from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
-
-from sqlalchemy import Table
+from typing import TYPE_CHECKING
 
 from explorer.errors import StoreError
 from explorer.store.file.connection import TidyConnection, connect
-from explorer.store.models import APPLICATION_ID, REVISION, metadata
+from explorer.store.format import APPLICATION_ID, REVISION
+
+if TYPE_CHECKING:
+    from sqlalchemy import Table
 
 _STORED_REVISION = "SELECT max(version_num) FROM alembic_version"
+
+
+def _tables() -> "Mapping[str, Table]":
+    from explorer.store.models import metadata  # a query of a current store does not wait for SQLAlchemy
+
+    return metadata.tables
 
 
 def revision_of(connection: sqlite3.Connection, name: str) -> str | None:
@@ -25,7 +34,7 @@ def revision_of(connection: sqlite3.Connection, name: str) -> str | None:
         raise StoreError(f"{name} is not a Search Explorer store: it is another program's database")
     # A view in a table's place would be a stranger's SQL for us to run.
     views = {view.lower() for (view,) in connection.execute("SELECT name FROM sqlite_schema WHERE type = 'view'")}
-    if views & {*metadata.tables, "alembic_version"}:
+    if views & {*_tables(), "alembic_version"}:
         raise StoreError(f"{name} is corrupt: a view stands in place of one of its tables")
     revision = str(connection.execute(_STORED_REVISION).fetchone()[0])
     if not (revision.isdecimal() and len(revision) == len(REVISION) and revision <= REVISION):
@@ -36,7 +45,7 @@ def revision_of(connection: sqlite3.Connection, name: str) -> str | None:
     return revision
 
 
-def stand_in(connection: sqlite3.Connection, table: Table, schema: str = "main") -> str | None:
+def stand_in(connection: sqlite3.Connection, table: "Table", schema: str = "main") -> str | None:
     """A query that gives a table as the models describe it, or None if the file has the table so.
 
     A column that the file lacks is null, and a table that it lacks is empty, as they are after an upgrade.
@@ -55,7 +64,7 @@ def connect_as_current(path: Path, mode: str = "rw", temp_store: str = "DEFAULT"
         on_failure.callback(connection.close)
         connection.execute(f"PRAGMA temp_store = {temp_store}")  # a later change would drop the views
         if connection.execute(_STORED_REVISION).fetchone() != (REVISION,):
-            for table in metadata.tables.values():
+            for table in _tables().values():
                 if query := stand_in(connection, table):
                     connection.execute(f"CREATE TEMP VIEW {table.name} AS {query}")
         on_failure.pop_all()

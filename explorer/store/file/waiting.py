@@ -4,13 +4,10 @@ There is no time limit, so that a slow reader cannot make a recording fail, unle
 """
 
 import logging
-import sqlite3
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
-
-from sqlalchemy.exc import DBAPIError
 
 from explorer import ctrl_c, stopwatch
 from explorer.errors import StoreError
@@ -69,7 +66,7 @@ def patiently(
         reading = stopwatch.now()
         try:
             return attempt()
-        except (DBAPIError, sqlite3.Error, TimeoutError) as error:
+        except Exception as error:
             if not is_busy(error) or (give_up and give_up()) or termination.under_way.is_set():
                 raise
         if give_up is None:

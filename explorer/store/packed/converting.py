@@ -13,7 +13,8 @@ from sqlalchemy import Connection, select
 from explorer import progress
 from explorer.errors import InputError, NotFoundError
 from explorer.store.file.database import Store
-from explorer.store.models import ALWAYS_ROWS, TRACE_TABLES, runs
+from explorer.store.format import ALWAYS_ROWS
+from explorer.store.models import TRACE_TABLES, runs
 from explorer.store.packed.blocks import BLOCK_ROWS, kind_of
 from explorer.store.records import RunRecord, find_record
 from explorer.store.traces.bulk import Batch

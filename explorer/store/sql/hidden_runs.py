@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
 from explorer.errors import HiddenRunsWarning, PackedRunsWarning, SummaryRunsWarning
-from explorer.store.models import ALWAYS_ROWS, TRACE_TABLES
+from explorer.store.format import ALWAYS_ROWS, TRACE_TABLE_NAMES
 
 _WARNINGS = {kind.record: kind for kind in (PackedRunsWarning, SummaryRunsWarning)}
 _OPENS, _WALKS = ("OpenRead", "ReopenIdx"), ("Rewind", "Last", "Count")
@@ -28,7 +28,7 @@ def _reading(connection: sqlite3.Connection, query: str, parameters: Parameters)
     except sqlite3.OperationalError:  # the query is itself an EXPLAIN
         return False, False
     trees = connection.execute("SELECT rootpage, tbl_name, type FROM main.sqlite_schema").fetchall()
-    kinds = {root: kind for root, table, kind in trees if table in TRACE_TABLES and table not in ALWAYS_ROWS}
+    kinds = {root: kind for root, table, kind in trees if table in TRACE_TABLE_NAMES and table not in ALWAYS_ROWS}
     opened = {cursor: kinds[root] for _, step, cursor, root, *_ in program if step in _OPENS and root in kinds}
     walks = any(step in _WALKS and opened.get(cursor) == "table" for _, step, cursor, *_ in program)
     return bool(opened), walks

@@ -1,14 +1,13 @@
 """Runs a stranger's SQL in a process of its own. One long function call ignores SQLite's interrupts, but not a kill."""
 
-import pickle
+import signal
 import sqlite3
-import subprocess
-import sys
+from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from explorer.child_processes import Ended, Helper, OverBudget, Parent
 from explorer.errors import ExplorerError, HiddenRunsWarning, InputError
-from explorer.locations import python_command
 from explorer.store.sql.query import select
 
 SECONDS, ROWS, BYTES, MEMORY = 10, 10_000, 8 * 2**20, 512 * 2**20
@@ -39,24 +38,25 @@ def _answer(path: Path, query: str, parameters: dict[str, Any], most: int) -> An
         return Answer(columns, rows, None, told)
 
 
-def main() -> None:
+def main(parent: Parent) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # ends it with the service, and prints nothing
     try:
-        reply: Any = _answer(*pickle.load(sys.stdin.buffer))
+        parent.send(_answer(*parent.receive()))
     except ExplorerError as error:
-        reply = error
+        parent.send(error)
     except MemoryError:
-        reply = InputError(f"the query needs more than the limit of {MEMORY >> 20} MB of memory")
-    pickle.dump(reply, sys.stdout.buffer)
+        parent.send(InputError(f"the query needs more than the limit of {MEMORY >> 20} MB of memory"))
 
 
 def ask(path: Path, query: str, parameters: dict[str, Any], most: int) -> Answer:
-    request = pickle.dumps((path, query, parameters, min(most, ROWS)))
-    try:
-        finished = subprocess.run(python_command(__name__), input=request, capture_output=True, timeout=SECONDS)
-    except subprocess.TimeoutExpired:
-        raise InputError(f"the query was stopped at the time limit of {SECONDS} seconds") from None
-    if finished.returncode:
-        raise InputError("the query crashed its process, and was stopped")
-    if isinstance(reply := pickle.loads(finished.stdout), ExplorerError):
+    with closing(Helper(__name__, quiet=False)) as helper:
+        helper.send((path, query, parameters, min(most, ROWS)))
+        try:
+            reply: Answer | ExplorerError = helper.receive(SECONDS)
+        except OverBudget:
+            raise InputError(f"the query was stopped at the time limit of {SECONDS} seconds") from None
+        except Ended:
+            raise InputError("the query crashed its process, and was stopped") from None
+    if isinstance(reply, ExplorerError):
         raise reply
-    return Answer(*reply)
+    return reply

@@ -11,7 +11,6 @@ from explorer.errors import HiddenRunsWarning, InputError, NotFoundError, StoreE
 from explorer.store.file.connection import STEPS_BETWEEN_LOOKS, TidyConnection, begin_reading
 from explorer.store.file.revisions import connect_as_current
 from explorer.store.file.waiting import patiently
-from explorer.store.records import RunRecord
 from explorer.store.sql.hidden_runs import hidden_runs
 from explorer.store.sql.yielding_rows import YieldingRows
 
@@ -45,8 +44,6 @@ def _distinct(names: list[str]) -> list[str]:
 
 
 def _bindable(connection: sqlite3.Connection, name: str, value: Any) -> Any:
-    if isinstance(value, RunRecord):
-        return value.id
     if name in _RUN_PARAMETERS and isinstance(value, str) and value.strip().lower() == "last":
         ((last,),) = connection.execute("SELECT max(id) FROM runs")
         if last is None:

@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from explorer.store.models import ALWAYS_ROWS
+from explorer.store.format import ALWAYS_ROWS
 from explorer.store.packed.blocks import Block, blocks_of
 from explorer.store.traces.bulk import Batch
 from explorer.trace import Chunk

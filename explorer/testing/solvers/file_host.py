@@ -1,29 +1,29 @@
 """The process in which `FILE.py:NAME` is called."""
 
 import faulthandler
-import os
 import sys
+from dataclasses import replace
 from typing import Any
 
+from explorer.child_processes import Parent
 from explorer.errors import ExplorerError, shorten
 from explorer.problems.python.usercode import UserFunction
 from explorer.testing.solvers.functions import call_watched, check_signature
-from explorer.testing.solvers.lines import pack, unpack
 from explorer.testing.solvers.solver import Answer
 from explorer.testing.solvers.watched import WatchedThread
 
 
-def _packed(answer: Answer) -> bytes:
+def _portable(answer: Answer) -> Answer:
     """A path may be made of objects that only this process knows."""
     try:
-        return pack(Answer(_plain(answer.returned), answer.fault, answer.detail, answer.signature))
+        return replace(answer, returned=_plain(answer.returned))
     except Exception:
-        return pack(Answer(shorten(repr(answer.returned))))
+        return Answer(shorten(repr(answer.returned)))
 
 
 def _plain(value: Any) -> Any:
     if hasattr(value, "tolist"):
-        return value.tolist()
+        value = value.tolist()
     if value is None or type(value) in (bool, int, float, str):
         return value
     if isinstance(value, dict | set):
@@ -31,23 +31,15 @@ def _plain(value: Any) -> Any:
     return (tuple if isinstance(value, tuple) else list)(map(_plain, value))
 
 
-def main() -> None:
-    requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115  open until the process ends
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)  # what the solver prints is no reply
+def main(parent: Parent) -> None:
     faulthandler.enable(sys.stderr, all_threads=False)
-
-    def reply(line: bytes) -> None:
-        replies.write(line + b"\n")
-        replies.flush()
-
-    reference, kind = unpack(requests.readline())
+    reference, kind = parent.receive()
     try:
         solver = UserFunction.named_by(reference, "the solver")
         check_signature(solver.call, solver.name, kind)
     except ExplorerError as error:
-        return reply(pack(str(error)))
-    reply(pack(None))
+        return parent.send(str(error))
+    parent.send(None)
     thread = WatchedThread()
-    for line in requests:
-        reply(_packed(call_watched(thread, solver.call, *unpack(line))))
+    while True:
+        parent.send(_portable(call_watched(thread, solver.call, *parent.receive())))

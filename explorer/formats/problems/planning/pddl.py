@@ -1,20 +1,18 @@
 """PDDL tasks. Fast Downward's translator, which is a separate program, grounds them."""
 
 import gzip
-import os
 import re
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 
 import psutil
 
-from explorer import child_processes, progress
+from explorer import progress
+from explorer.child_processes import Child, OverBudget
 from explorer.errors import InputError, shorten
 from explorer.formats.problems.planning.sas import read_sas
 from explorer.formats.problems.planning.task_files import is_domain_file, without_comments
@@ -27,7 +25,6 @@ MOST_SECONDS = 600
 MOST_MEMORY = 4 << 30
 _TRANSLATOR = "fast-downward.translate"
 _BAD_INPUT = 31  # its exit code
-_LOOK_SECONDS = 0.2
 
 
 def _translator_version() -> str:
@@ -39,18 +36,17 @@ def _translator_version() -> str:
         ) from None
 
 
-def _wait_for(translator: subprocess.Popen[bytes], name: str) -> int:
-    began = time.monotonic()
-    while True:
-        with suppress(subprocess.TimeoutExpired):
-            return translator.wait(_LOOK_SECONDS)
-        seconds, memory = time.monotonic() - began, child_processes.memory_of(translator)
-        if seconds > MOST_SECONDS or memory > min(MOST_MEMORY, memory + psutil.virtual_memory().available // 2):
-            raise InputError(
-                f"{name} is too large to ground: stopped after {seconds:.0f} s and {memory / 2**30:.1f} GB. The limits "
-                f"are {MOST_SECONDS} s and {MOST_MEMORY >> 30} GB; beyond them, make the .sas file yourself"
-            )
+def _wait_for(translator: Child, name: str) -> int:
+    def tell(seconds: float, memory: int) -> None:
         progress.report(f"grounding {name}: {seconds:.0f} s, {memory >> 20:,} MB")
+
+    try:
+        return translator.wait(MOST_SECONDS, min(MOST_MEMORY, psutil.virtual_memory().available), tell)
+    except OverBudget as spent:
+        raise InputError(
+            f"{name} is too large to ground: stopped after {spent.seconds:.0f} s and {spent.memory / 2**30:.1f} GB. "
+            f"The limits are {MOST_SECONDS} s and {MOST_MEMORY >> 30} GB; beyond them, make the .sas file yourself"
+        ) from None
 
 
 def _refusal(output: str, code: int, task: Source, domain: Source) -> InputError:
@@ -75,17 +71,11 @@ def _translated(task: Source, domain: Source, texts: list[str], folder: Path) ->
     for name, text in zip(("domain.pddl", "task.pddl"), texts, strict=True):
         (folder / name).write_text(text, "utf-8")
     command = [sys.executable, "-P", "-m", _TRANSLATOR.replace("-", "_"), "domain.pddl", "task.pddl"]
-    same_every_time = os.environ | {"PYTHONHASHSEED": "0"}
-    with (
-        (folder / "log").open("wb") as log,
-        subprocess.Popen(command, cwd=folder, env=same_every_time, stdout=log, stderr=log) as translator,
-    ):
-        try:
-            code = _wait_for(translator, task.name)
-        finally:
-            child_processes.kill(translator)
+    same_every_time = {"PYTHONHASHSEED": "0"}
+    with closing(Child(command, folder, same_every_time)) as translator:
+        code = _wait_for(translator, task.name)
     if code:
-        raise _refusal((folder / "log").read_text("utf-8", "replace"), code, task, domain)
+        raise _refusal(translator.printed, code, task, domain)
     return (folder / "output.sas").read_bytes()
 
 
