@@ -13,7 +13,7 @@ from explorer.cli.main import app
 from explorer.formats.settings import SETTINGS
 from explorer.problems.domains import DOMAINS
 from explorer.store.file import database, migrate
-from explorer.store.models import APPLICATION_ID, REVISION
+from explorer.store.format import APPLICATION_ID, REVISION
 from tests.problems.outside_domain import Lamps
 from tests.support import DATA, ROOT
 
