@@ -248,9 +248,7 @@ class Explorer:
             run._code.update(problem=instance)
             return run
 
-        recorder = Recorder(self.store, look_up, problem, algorithm, heuristic, goals, factor, options)
-        recorder.spell = text
-        return recorder
+        return Recorder(self.store, look_up, problem, algorithm, heuristic, goals, factor, text, options)
 
     def import_file(self, path: str | os.PathLike[str], **settings: Any) -> Findings[Run]:
         """Add the runs of a trace file or another store, all or nothing. Returns those that are new.

@@ -6,7 +6,7 @@ from typing import Any
 
 from explorer.errors import InputError, unknown
 from explorer.formats.settings import SETTINGS
-from explorer.formats.traces.assembler import declared_order
+from explorer.formats.traces.headings import declared_order
 from explorer.option import defaults, flag
 from explorer.search.algorithms import find_algorithm
 from explorer.search.conventions import DECLARABLE

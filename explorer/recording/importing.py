@@ -12,7 +12,7 @@ from explorer.formats.loader import from_source, read_source
 from explorer.formats.problems.maps.ros import is_ros_map
 from explorer.formats.registry import FILES, STORES, TRACES
 from explorer.formats.text.source import Source
-from explorer.formats.traces.assembler import imported_columns
+from explorer.formats.traces.headings import imported_columns
 from explorer.formats.traces.json_lines import read_json_lines
 from explorer.formats.traces.posthoc import is_posthoc, read_posthoc
 from explorer.formats.traces.run_stream import Ending, Incoming

@@ -10,9 +10,9 @@ from typing import Any
 from explorer import ctrl_c, stopwatch
 from explorer.errors import ExplorerError, InputError, shorten
 from explorer.formats.loader import load
-from explorer.formats.traces.assembler import Assembler
+from explorer.formats.traces.assembly.assembler import Assembler
 from explorer.formats.traces.run_stream import BATCH_ROWS
-from explorer.formats.traces.spelling import Spelling
+from explorer.formats.traces.spelling import Spelling, StateTexts
 from explorer.problems.instance import Instance
 from explorer.recording.declarations import declared, split_keywords
 from explorer.store.file.database import Store
@@ -53,6 +53,7 @@ class Recorder(Assembler):
         heuristic: str | None,
         goals: Iterable[Any],
         factor: float | None,
+        text: Callable[[Any], str] | None,
         keywords: Mapping[str, Any],
     ) -> None:
         settings, options = split_keywords(keywords)
@@ -60,8 +61,8 @@ class Recorder(Assembler):
         rule, self._options = declared(algorithm, factor, options)
         instance, self._may_be_title = _problem_named(problem, settings)
         title, spelling = os.fspath(problem) if self._may_be_title else "", Spelling(instance) if instance else None
-        super().__init__(title, algorithm, heuristic, rule=rule, spelling=spelling)
-        self._keeps_first |= self._options.get("duplicates") == "drop"
+        drops_duplicates = self._options.get("duplicates") == "drop"
+        super().__init__(title, algorithm, heuristic, rule, StateTexts(spelling, text), drops_duplicates)
         self._heading = Heading(self.described())
         self._writer, self._look_up = RunWriter(store, self._heading), look_up
         self.run: Any = None
@@ -73,7 +74,7 @@ class Recorder(Assembler):
 
     @property
     def tied(self) -> Spelling | None:
-        return super().tied if self._may_be_title else self._spelling
+        return super().tied if self._may_be_title else self.texts.spelling
 
     def described(self) -> dict[str, Any]:
         return super().described() | {"options": self._options, "label": self._label_of_run}
@@ -86,7 +87,7 @@ class Recorder(Assembler):
         return columns
 
     def _hand_on(self) -> None:
-        is_first, chunk = not self._taken_nodes, self.take()
+        is_first, chunk = not self._rows.taken_nodes, self.take()
         if is_first:
             self._head()
             if tie := self._heading.columns["recipe"].get("tied_to"):
@@ -96,7 +97,7 @@ class Recorder(Assembler):
 
     def expand(self, state: Any, g: float | None = None, h: float | None = None, f: float | None = None) -> None:
         ctrl_c.checkpoint()
-        if stopwatch.now() >= self._batch_due and self._states:
+        if stopwatch.now() >= self._batch_due and self._nodes:
             self._hand_on()
         super().expand(state, g, h, f)
 
@@ -110,7 +111,7 @@ class Recorder(Assembler):
 
     def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
         with self._block, self._writer:
-            is_first, rest = not self._taken_nodes, self.take()
+            is_first, rest = not self._rows.taken_nodes, self.take()
             result, patches = self.finish(stopped=error is not None)
             result.seconds = stopwatch.now() - self._began
             if isinstance(error, KeyboardInterrupt):

@@ -19,10 +19,11 @@ from explorer.errors import InputError, shorten, unknown
 from explorer.formats.loader import from_name
 from explorer.formats.registry import examples
 from explorer.formats.text.source import MAX_NESTING, TOO_DEEP, encoding_error, open_error, within_nesting_limit
-from explorer.formats.traces.assembler import Assembler, imported_columns
+from explorer.formats.traces.assembly.assembler import Assembler
+from explorer.formats.traces.headings import declared_order, imported_columns
 from explorer.formats.traces.json_rows import chunks_in
 from explorer.formats.traces.run_stream import BATCH_ROWS, Ending, Incoming, finished
-from explorer.formats.traces.spelling import Spelling
+from explorer.formats.traces.spelling import Spelling, StateTexts
 from explorer.problems.instance import Instance
 from explorer.problems.state_names import text_of
 from explorer.store.models import TRACE_TABLES
@@ -95,7 +96,9 @@ class _Events:
     def __init__(self, header: dict[str, Any], name: str) -> None:
         problem, algorithm, heuristic = (_typed(header, field, str) for field in ("problem", "algorithm", "heuristic"))
         factor, spelling = _typed(header, "factor", float), _example_named(header)
-        self._trace = Assembler(problem or name, algorithm, heuristic, factor, spelling=spelling)
+        self._trace = Assembler(
+            problem or name, algorithm, heuristic, declared_order(algorithm, factor), StateTexts(spelling)
+        )
         self._trace.rounding = abs(_typed(header, "rounding", float) or 0)
         for goal in _typed(header, "goals", list) or ():
             self._trace.mark_goal(_state(goal))

@@ -14,8 +14,10 @@ import yaml
 
 from explorer.errors import InputError, shorten
 from explorer.formats.text.source import MAX_NESTING, TOO_DEEP, Source
-from explorer.formats.traces.assembler import Assembler
+from explorer.formats.traces.assembly.assembler import Assembler
+from explorer.formats.traces.headings import declared_order
 from explorer.formats.traces.run_stream import BATCH_ROWS, Ending, Incoming, finished
+from explorer.formats.traces.spelling import StateTexts
 from explorer.problems.state_names import text_of
 from explorer.trace import Status
 
@@ -131,7 +133,7 @@ def _feed(trace: Assembler, fields: dict[str, Any], g: float | None, h: float | 
     state, parent = _id(fields["id"]), None if fields.get("pId") is None else _id(fields["pId"])
     parent = None if parent in (state, "0", "-1") and (parent == state or not trace.knows(parent)) else parent
     if isinstance(fields.get("state"), str):
-        trace.labels.setdefault(state, fields["state"])
+        trace.texts.labels.setdefault(state, fields["state"])
     if kind == "expanding" and parent is None and trace.leaves_from_a_goal(state):
         trace.unmark_goals()
     if kind == "destination":
@@ -165,8 +167,8 @@ def _ending(summary: dict[str, Any]) -> dict[str, Any]:
 def read_posthoc(source: Source) -> Incoming:
     events = _events(source)
     where, summary = events[0] if events and isinstance(events[0][1], dict) else ("", {})
-    algorithm = summary.get("run_algorithm")
-    trace = Assembler(source.name, None if algorithm is None else text_of(algorithm))
+    algorithm = None if summary.get("run_algorithm") is None else text_of(summary["run_algorithm"])
+    trace = Assembler(source.name, algorithm, None, declared_order(algorithm, None), StateTexts())
     try:
         ending = _ending(summary)
         figures = []

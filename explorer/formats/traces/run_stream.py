@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from explorer.formats.traces.assembler import Assembler
+from explorer.formats.traces.assembly.assembler import Assembler
 from explorer.problems.instance import Instance
 from explorer.trace import Chunk, Patches
 

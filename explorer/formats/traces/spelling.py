@@ -1,6 +1,6 @@
 """Spells the states of someone else's search as their problem does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 from explorer.errors import InputError
 from explorer.problems.backdrops import MapBackdrop
 from explorer.problems.instance import Instance
-from explorer.problems.state_names import text_of
+from explorer.problems.state_names import Names, text_of
 
 
 def _with_commas(state: Any) -> str:
@@ -75,3 +75,21 @@ class Spelling:
             "input": content and content.digest,
             "recipe": columns["recipe"] | {"tied_to": tied_to},
         }
+
+
+class StateTexts:
+    """Gives each distinct state of a trace its own text: from its label, or as `text` writes it, or as it prints."""
+
+    def __init__(self, spelling: Spelling | None = None, text: Callable[[Any], str] | None = None) -> None:
+        self.spelling, self._text, self._names = spelling, text, Names()
+        self.labels: dict[Hashable, str] = {}
+
+    def _label(self, state: Hashable) -> Hashable:
+        label = self.labels.get(state)
+        if label is None and self._text:
+            label = self._text(state)
+        return state if label is None else label
+
+    def __call__(self, states: list[Any]) -> list[str]:
+        labels: list[Any] = list(map(self._label, states)) if self.labels or self._text else states
+        return list(map(self._names, states, self.spelling(labels) if self.spelling else labels))

@@ -19,10 +19,6 @@ class TreePaths:
     def prunes_loops(self) -> bool:
         return not (self._rule.loops or self._rule.marks_late)
 
-    def unmake(self, state: Hashable) -> None:
-        """The latest node of this state never went on Open."""
-        self._waiting[state].pop()
-
     def made(self, state: Hashable, node: int) -> None:
         self._waiting.setdefault(state, []).append(node)
 

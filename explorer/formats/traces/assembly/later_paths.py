@@ -4,15 +4,11 @@ Some searches mark a state when they generate it, and keep its first path. Recur
 when they pop it, take the latest. The events are the same until the state is expanded.
 """
 
-from typing import Any, NamedTuple
-
 from explorer.costs import same
+from explorer.formats.traces.assembly.nodes import Arrival
 
-
-class LaterPath(NamedTuple):
-    seq: int
-    g: float
-    way: tuple[int, Any, int]
+LaterPath = tuple[int, Arrival]
+"""With the number of its last edge."""
 
 
 class LaterPaths:
@@ -31,7 +27,7 @@ class LaterPaths:
     def taken(self, node: int, kept_g: float, g: float | None) -> LaterPath | None:
         """For a node that leaves Open with this g: the later path that it came by, if it did."""
         made_at = self._made_at.pop(node, None)
-        fitting = [path for path in self._offers.pop(node, ()) if g is None or same(path.g, g)]
+        fitting = [(edge, path) for edge, path in self._offers.pop(node, ()) if g is None or same(path.g, g)]
         if made_at is None or not fitting:
             return None
         out_of_turn = self._is_stack and next(reversed(self._made_at.values()), 0) > made_at
