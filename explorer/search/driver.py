@@ -51,7 +51,8 @@ class Driver:
             self._start(compiled=False)
         if may_compile and (mode == "compiled" or not self._finishes_uncompiled()):
             try:
-                self._start(compiled=True)
+                with rare_collections():  # numba, too, makes objects by the million
+                    self._start(compiled=True)
             except NotCompilableError as refusal:
                 self._note = f"it ran uncompiled, and so slowly, because of {refusal}"
                 progress.report(self._note)

@@ -17,13 +17,13 @@ print(ex.get(record_run(ex.store, plan, "compiled")).cost)
 
 def cost(cache):
     Path("two.map").write_text("type octile\nheight 1\nwidth 2\nmap\n..\n")
-    environment = os.environ | {"EXPLORER_CACHE": cache, "PYTHONDONTWRITEBYTECODE": "1"}
+    environment = os.environ | {"EXPLORER_CACHE": cache}
     return float(subprocess.check_output([sys.executable, "-c", PROGRAM], env=environment))
 
 
 def test_the_cache_is_used_but_never_stale_or_trusted_when_damaged():
     for folder in ("explorer", "migrations", "datasets"):
-        shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / folder, folder)
     assert cost("cache") == 1
     (code,) = Path("cache").rglob("*.nbc")
     written = code.stat().st_mtime_ns
