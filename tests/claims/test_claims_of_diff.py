@@ -204,6 +204,24 @@ def test_what_only_other_code_can_do_is_told_as_it_was_planted(ex, change, cause
     assert (found.cause, found.evidence) == (cause, evidence)
 
 
+@pytest.mark.parametrize(
+    ("moves", "evidence"),
+    [
+        ("G 2, G 1, A 5", "Expanding S, both generate G, but its g is 2 in run 1 and 1 in run 2."),
+        ("A 5, G 2, G 1", "From S, run 1 generates A, G, G; run 2 generates G, G, A."),
+    ],
+)
+def test_other_code_that_meets_no_duplicate_is_not_blamed_for_the_order_of_parallel_moves(ex, moves, evidence):
+    problem = arcs("S G 1, S G 2, S A 5").built_in()
+    with ex.record(problem, "ucs") as recorder:
+        recorder.expand("S", 0)
+        for state, g in map(str.split, moves.split(",")):
+            recorder.generate(state, int(g))
+        recorder.goal("G", 1)
+    found = ex.diff(recorder.run, ex.run(problem, "ucs"))
+    assert (found.cause, found.evidence) == ("successor-order", evidence)
+
+
 @pytest.mark.parametrize("so_far", [{"nodes": 0, "generated": 0, "expanded": 0}, {}])
 @pytest.mark.parametrize("budget", [4, None])
 def test_a_run_that_has_not_ended_was_not_stopped_and_has_no_result(ex, so_far, budget):

@@ -105,6 +105,7 @@ class _Side:
         for number_, page in enumerate(reader.pages("edges", *kinds)):
             for name, column in page.items():
                 self.edges[name][number_ * PAGE_ROWS :][: len(column)] = column
+        self._logged = self.edges  # with the duplicates, also after `drop_duplicates`
 
     @property
     def uses_h(self) -> bool:
@@ -171,8 +172,11 @@ class _Side:
 
     def offers(self, step: int) -> list[tuple[int, float]]:
         """A step's successors with their g, in an order that is the same for any run."""
-        made = self.edges["step"] == step
-        return sorted(zip(self.keys[self.edges["dst"][made]].tolist(), self.edges["g"][made].tolist(), strict=True))
+        edges, made = self._logged, self._logged["step"] == step
+        return sorted(zip(self.keys[edges["dst"][made]].tolist(), edges["g"][made].tolist(), strict=True))
+
+    def children(self, step: int) -> list[str]:
+        return self.reader.states(self._logged["dst"][self._logged["step"] == step])
 
     def latest(self, state: str, step: int) -> _Edge | None:
         """The last edge before a step that put a state on Open."""
@@ -357,8 +361,9 @@ class _Comparison:
             return _Parting(
                 step, cause, parent, said.NextChildren(self.runs, tuple(e.state if e else None for e in (x, y)))
             )
-        children = tuple(side.reader.states(side.family(at)) for side in (a, b))
-        return _Parting(step, cause, parent, said.Families(self.runs, parent, children))
+        if cause == "successors" and a.offers(at) == b.offers(at):  # the order of parallel moves made one a duplicate
+            cause = "successor-order"
+        return _Parting(step, cause, parent, said.Families(self.runs, parent, (a.children(at), b.children(at))))
 
     def _first_other_node(self) -> int | None:
         """Two tree searches of ours number their paths alike until they part, and may take two paths to one state."""
