@@ -103,7 +103,8 @@ class Plan:
                 stored |= {name: value.name, f"{name}{DIGEST_ENDING}": value.digest}
             elif name != "label" and value not in (None, self.algorithm.variations.get(name)):
                 stored[name] = value
-        stored |= self.heuristic.options
+        if self.heuristic is not None:  # a search that other code declares has none
+            stored |= self.heuristic.options
         return stored | {AS_ASKED: dict(self.as_asked)} if self.as_asked else stored
 
     def guarantee(self) -> Promise:
