@@ -42,7 +42,7 @@ def by_hand():
     manhattan = {
         t: [(abs(c // 3 - h // 3) + abs(c % 3 - h % 3)) * (t != 48) for c in range(9)] for t, h in homes.items()
     }
-    cases = read_suite("branching-factor").cases[::_SAMPLE_EVERY]
+    cases = read_suite("branching-factor").entries[::_SAMPLE_EVERY]
 
     def solve():
         for case in cases:

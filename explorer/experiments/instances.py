@@ -4,15 +4,14 @@ import glob
 import inspect
 import os
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
 from math import inf, isfinite
 from pathlib import Path
 from random import Random
 from typing import Any, get_origin
 
 from explorer.errors import InputError, shorten, unknown
-from explorer.experiments.generators import GENERATORS, Case, sample
 from explorer.experiments.task import Code
 from explorer.formats.loader import COMPANIONS, as_table, names_a_file, read_source
 from explorer.formats.problems.grids.movingai import SCENARIO_ROUNDING, read_map, read_scenarios
@@ -23,6 +22,11 @@ from explorer.formats.text.left_out import left_out_of
 from explorer.formats.text.sheet import read_sheet
 from explorer.formats.text.source import Source
 from explorer.formats.text.tables import Table
+from explorer.generating.game_trees import uniform_trees
+from explorer.generating.graphs import nearest_neighbours
+from explorer.generating.grids import scattered_walls
+from explorer.generating.series import Generated, sample
+from explorer.generating.tiles import boards_at_depths
 from explorer.problems.domains import DOMAINS
 from explorer.problems.python.usercode import is_reference, split_reference
 
@@ -31,6 +35,26 @@ _STARTS = ("start", "tiles", "board", "puzzle", "position", "state")
 _GOALS = ("goal", "target", "to", "destination", "end")
 _OPTIMA = ("expected", "optimal", "optimallength", "optimalcost", "cost", "length", "score", "value")
 _TYPE_NAMES = {str: "text", int: "a whole number", float: "a number", list: "a list"}
+_GENERATORS: dict[str, Callable[..., Iterator[Generated]]] = {
+    "tiles": boards_at_depths,
+    "grid": scattered_walls,
+    "graph": nearest_neighbours,
+    "tree": uniform_trees,
+}
+"""A generator's parameters are the keys of its block."""
+
+
+@dataclass(frozen=True)
+class SuiteEntry:
+    """One instance of a suite."""
+
+    name: str
+    problem: str | Source | Code
+    settings: dict[str, Any]
+    expected: float | None = None
+    rounding: float = 0.0
+    left_out: tuple[str, ...] = ()
+    """What was not read of the table that lists it."""
 
 
 def take(table: dict[str, Any], key: str, kind: type, default: Any = None) -> Any:
@@ -95,7 +119,7 @@ class InstanceReader:
             raise InputError(f"{name} matches {len(found)} files, and only one fits here; give each its own block")
         return found[0]
 
-    def _scenarios(self, pattern: str, settings: dict[str, Any]) -> Iterator[Case]:
+    def _scenarios(self, pattern: str, settings: dict[str, Any]) -> Iterator[SuiteEntry]:
         fitting: set[tuple[Source, tuple[int, int]]] = set()
         for path in self.paths(pattern):
             listing = as_table(Source.read(path), settings)
@@ -107,9 +131,9 @@ class InstanceReader:
                 ends = {"start": query.start, "goal": query.goal}
                 # Lengths are published for eight moves. Those cut no corner, so four reach the same cells.
                 expected = query.cost if settings.get("moves", 8) == 8 or query.cost == inf else None
-                yield Case(f"{path.name} #{number}", grid, settings | ends, expected, SCENARIO_ROUNDING)
+                yield SuiteEntry(f"{path.name} #{number}", grid, settings | ends, expected, SCENARIO_ROUNDING)
 
-    def _table(self, pattern: str, problem: str | Source | Code, settings: dict[str, Any]) -> Iterator[Case]:
+    def _table(self, pattern: str, problem: str | Source | Code, settings: dict[str, Any]) -> Iterator[SuiteEntry]:
         optional = {"name": ("id", "name"), "goal": _GOALS, "expected": _OPTIMA}
         sure = [[heading] for heading in ("start", "id", "goal", "expected", "optimal")]
         for path in self.paths(pattern):
@@ -120,7 +144,7 @@ class InstanceReader:
             optima = table.numbers("expected", "optimal cost").tolist() if table.has("expected") else None
             for row, start in enumerate(starts):
                 ends = {"start": start} | ({"goal": goals[row]} if goals else {})
-                yield Case(
+                yield SuiteEntry(
                     f"{path.name} #{names[row] if names else row + 1}",
                     problem,
                     settings | ends,
@@ -128,10 +152,10 @@ class InstanceReader:
                     left_out=left_out_of(sheet.source),
                 )
 
-    def _generated(self, kind: str, table: dict[str, Any]) -> list[Case]:
-        if kind not in GENERATORS:
-            raise unknown("generator", kind, GENERATORS)
-        parameters = inspect.signature(GENERATORS[kind]).parameters
+    def _generated(self, kind: str, table: dict[str, Any]) -> list[SuiteEntry]:
+        if kind not in _GENERATORS:
+            raise unknown("generator", kind, _GENERATORS)
+        parameters = inspect.signature(_GENERATORS[kind]).parameters
         table = {"seed": 0, "count": 10} | only(table, parameters)
         given = {
             key: take(table, key, get_origin(parameters[key].annotation) or parameters[key].annotation)
@@ -143,31 +167,31 @@ class InstanceReader:
             raise InputError(f"the generator {kind} needs {missing[0]}")
         if not 0 < given["count"] * len(given.get("depths", [0]) or [0]) <= MOST_RUNS:
             raise InputError(f"count must give from 1 to {MOST_RUNS:,} instances")
-        return list(GENERATORS[kind](**given))
+        return [SuiteEntry(*generated) for generated in _GENERATORS[kind](**given)]
 
-    def _listed(self, table: dict[str, Any], problems: list[str | Source | Code]) -> list[Case]:
+    def _listed(self, table: dict[str, Any], problems: list[str | Source | Code]) -> list[SuiteEntry]:
         starts, expected = take(table, "starts", list), table.pop("expected", None)
         only(table, SETTINGS, ("problem", "starts", "expected", "name", "sample", "seed"))
         has_settings = starts is not None or bool(table)
         problems = [one for kind in problems for one in (kind.each(has_settings) if isinstance(kind, Code) else [kind])]
-        cases = []
+        entries = []
         for problem in problems:
             title = problem.name if isinstance(problem, Source) else str(problem)
             for settings in [table] if starts is None else [table | {"start": start} for start in starts]:
                 ends = " to ".join(shorten(settings[end], 60) for end in ("start", "goal") if end in settings)
-                cases.append(Case(f"{title} {ends}".strip(), problem, settings))
-        optima = expected if isinstance(expected, list) else [expected] * len(cases)
-        if len(optima) != len(cases):
-            raise InputError(f"expected lists {len(optima)} costs for {len(cases)} instances")
+                entries.append(SuiteEntry(f"{title} {ends}".strip(), problem, settings))
+        optima = expected if isinstance(expected, list) else [expected] * len(entries)
+        if len(optima) != len(entries):
+            raise InputError(f"expected lists {len(optima)} costs for {len(entries)} instances")
         return [
-            replace(case, expected=inf if cost == "unsolvable" else take({"expected": cost}, "expected", float))
-            for case, cost in zip(cases, optima, strict=True)
+            replace(entry, expected=inf if cost == "unsolvable" else take({"expected": cost}, "expected", float))
+            for entry, cost in zip(entries, optima, strict=True)
         ]
 
-    def cases(self, table: dict[str, Any]) -> list[Case]:
+    def entries(self, table: dict[str, Any]) -> list[SuiteEntry]:
         title, kind = take(table, "name", str), take(table, "generate", str)
         if kind is not None:
-            cases = self._generated(kind, table)
+            entries = self._generated(kind, table)
         else:
             count, seed, problem = (
                 take(table, "sample", int),
@@ -184,18 +208,18 @@ class InstanceReader:
             if odd := [key for key, value in table.items() if not isinstance(value, str | int | float | list)]:
                 raise InputError(f"{odd[0]} must be text, a number or a list")
             if scenarios:
-                cases = list(self._scenarios(scenarios, only(table, SETTINGS)))
+                entries = list(self._scenarios(scenarios, only(table, SETTINGS)))
             elif listing:
-                cases = list(self._table(listing, self.one(problem or "tiles", table), only(table, SETTINGS)))
+                entries = list(self._table(listing, self.one(problem or "tiles", table), only(table, SETTINGS)))
             elif problem:
-                cases = self._listed(table, self.named(problem, table))
+                entries = self._listed(table, self.named(problem, table))
             else:
                 raise InputError("give one of problem, scenarios, table and generate")
-            if count is not None and count < len(cases):
-                cases = [cases[index] for index in sorted(sample(Random(seed), range(len(cases)), max(0, count)))]
-        if not cases:
+            if count is not None and count < len(entries):
+                entries = [entries[index] for index in sorted(sample(Random(seed), range(len(entries)), max(0, count)))]
+        if not entries:
             raise InputError("it gives no instances")
         return [
-            replace(case, name=title if len(cases) == 1 else f"{title} {case.name}") if title else case
-            for case in cases
+            replace(entry, name=title if len(entries) == 1 else f"{title} {entry.name}") if title else entry
+            for entry in entries
         ]

@@ -14,10 +14,10 @@ from explorer.analysis.phrasing import counted
 from explorer.costs import cheaper
 from explorer.errors import InputError
 from explorer.experiments import data_files
-from explorer.experiments.generators import Case
+from explorer.experiments.instances import SuiteEntry
 from explorer.experiments.pools import DaskPool, LocalPool, cores
 from explorer.experiments.suite import Suite, SuiteSource, located, read_suite
-from explorer.experiments.task import Outcome, Task, forget_files
+from explorer.experiments.task import Code, Outcome, Task, forget_files, registration_of
 from explorer.recording.record import heading_of
 from explorer.search.plan import verdict
 from explorer.store import experiments as stored
@@ -48,19 +48,19 @@ class Experiment(Finding):
 @dataclass(frozen=True)
 class _Job:
     task: Task
-    case: Case
+    entry: SuiteEntry
     heading: Heading
     guarantee: tuple[bool, str]
     seeks_optimum: bool
 
     def contradicts(self, result: Result) -> bool:
-        answer, expected = result.cost if result.value is None else result.value, self.case.expected
+        answer, expected = result.cost if result.value is None else result.value, self.entry.expected
         if expected is None or answer is None:
             return expected not in (None, inf) and result.status == Status.UNSOLVABLE
         if expected == inf and result.value is None:
             return True  # a path where there should be none
-        too_low = result.value is None and cheaper(answer + self.case.rounding, expected)
-        differs = cheaper(answer + self.case.rounding, expected) or cheaper(expected + self.case.rounding, answer)
+        too_low = result.value is None and cheaper(answer + self.entry.rounding, expected)
+        differs = cheaper(answer + self.entry.rounding, expected) or cheaper(expected + self.entry.rounding, answer)
         finished = result.status == Status.SOLVED and result.exact is not False
         return too_low or (differs and self.seeks_optimum and finished)
 
@@ -71,32 +71,39 @@ class _Job:
         return vars(result) | verdict(self.guarantee, result) | {"mismatch": self.contradicts(result), "recipe": recipe}
 
 
+def _task_digest(heading: Heading, task: Task, registration: Code | None) -> str:
+    """Of all that a run's result rests on. A stored run with the same digest need not be made again."""
+    asked = {name: value for name, value in heading.columns.items() if name not in _NOT_IN_KEY}
+    asked["recipe"] = {name: value for name, value in asked["recipe"].items() if name != "account"}
+    if task.code_files:  # a run that was made without it may rest on a file that has changed
+        asked["data files"] = "watched"
+    if registration:
+        asked["algorithm's code"] = [digest_of(content) for _, content in registration.files]
+    return digest_of(json.dumps(asked, sort_keys=True).encode())
+
+
 def _jobs(suite: Suite) -> list[_Job]:
     """Plans every run, which checks the whole suite before anything is searched or stored."""
-    jobs, total = list[_Job](), len(suite.cases) * len(suite.configurations)
-    for case, configuration in product(suite.cases, suite.configurations):
+    jobs, total = list[_Job](), len(suite.entries) * len(suite.configurations)
+    for entry, configuration in product(suite.entries, suite.configurations):
         task = Task(
             len(jobs),
-            case.problem,
-            case.settings,
+            entry.problem,
+            entry.settings,
             configuration.algorithm,
             configuration.heuristic,
             configuration.options,
         )
-        with located(f'{suite.file}, "{configuration.name}" on "{case.name}"'):
+        with located(f'{suite.file}, "{configuration.name}" on "{entry.name}"'):
             if configuration is suite.configurations[0]:  # one instance, with one digest, serves them all
                 instance = task.instance()
-            plan = task.plan(instance)
-        named = {"experiment": suite.name, "instance": case.name, "configuration": configuration.name}
-        heading = heading_of(plan, case.left_out, expected=case.expected, **named)
-        asked = {name: value for name, value in heading.columns.items() if name not in _NOT_IN_KEY}
-        asked["recipe"] = {name: value for name, value in asked["recipe"].items() if name != "account"}
-        if task.code_files:  # a run that was made without it may rest on a file that has changed
-            asked["data files"] = "watched"
-        heading.columns["task"] = digest_of(json.dumps(asked, sort_keys=True).encode())
+            plan, registration = task.plan(instance), registration_of(configuration.algorithm)
+        named = {"experiment": suite.name, "instance": entry.name, "configuration": configuration.name}
+        heading = heading_of(plan, entry.left_out, expected=entry.expected, **named)
+        heading.columns["task"] = _task_digest(heading, task, registration)
         guarantee = plan.guarantee()
         exact = guarantee[0] or plan.algorithm.guarantee.seeks_optimum(plan.options)
-        jobs.append(_Job(task.marked(instance), case, heading, guarantee, exact))
+        jobs.append(_Job(task.marked(instance), entry, heading, guarantee, exact))
         if len(jobs) % 200 == 0:
             progress.report(f"checking {suite.file}", len(jobs) / total)
     return jobs

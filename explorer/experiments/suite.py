@@ -15,8 +15,7 @@ from typing import Any
 import tomli_w
 
 from explorer.errors import ExplorerError, InputError, shorten, unknown
-from explorer.experiments.generators import Case
-from explorer.experiments.instances import MOST_RUNS, InstanceReader, only, take
+from explorer.experiments.instances import MOST_RUNS, InstanceReader, SuiteEntry, only, take
 from explorer.experiments.task import Code
 from explorer.formats.text.ambiguity import AmbiguityError
 from explorer.formats.text.source import Source
@@ -41,7 +40,7 @@ class Suite:
     name: str
     file: str
     text: str
-    cases: list[Case]
+    entries: list[SuiteEntry]
     configurations: list[Configuration]
 
 
@@ -87,11 +86,11 @@ def _sweep(reader: InstanceReader, table: dict[str, Any], shared: dict[str, Any]
         yield _configuration(reader, " ".join([name, *words] if name else words), shared | table | chosen)
 
 
-def _distinct_names(cases: list[Case]) -> list[Case]:
+def _distinct_names(entries: list[SuiteEntry]) -> list[SuiteEntry]:
     seen, named = Counter[str](), []
-    for case in cases:
-        seen[case.name] += 1
-        named.append(case if seen[case.name] == 1 else replace(case, name=f"{case.name} ({seen[case.name]})"))
+    for entry in entries:
+        seen[entry.name] += 1
+        named.append(entry if seen[entry.name] == 1 else replace(entry, name=f"{entry.name} ({seen[entry.name]})"))
     return named
 
 
@@ -149,7 +148,7 @@ def _parse(text: str, file: str, path: Path) -> Suite:
         shared = only(document, FOR_EVERY_RUN, ("name", *blocks))
         if missing := [key for key, tables in blocks.items() if not tables]:
             raise InputError(f"it needs at least one [[{missing[0]}]]")
-    cases, configurations = list[Case](), dict[str, Configuration]()
+    entries, configurations = list[SuiteEntry](), dict[str, Configuration]()
     for number, table in enumerate(blocks["configurations"], 1):
         with located(f"{file}, [[configurations]] {number}"):
             for configuration in _sweep(reader, _keyed(table), shared):
@@ -157,7 +156,7 @@ def _parse(text: str, file: str, path: Path) -> Suite:
                     raise InputError(f'another configuration is also named "{configuration.name}"')
     for number, table in enumerate(blocks["instances"], 1):
         with located(f"{file}, [[instances]] {number}"):
-            cases += reader.cases(_keyed(table))
-            if len(cases) * len(configurations) > MOST_RUNS:
+            entries += reader.entries(_keyed(table))
+            if len(entries) * len(configurations) > MOST_RUNS:
                 raise InputError(f"the suite has more than {MOST_RUNS:,} runs, the limit")
-    return Suite(name, file, text, _distinct_names(cases), list(configurations.values()))
+    return Suite(name, file, text, _distinct_names(entries), list(configurations.values()))

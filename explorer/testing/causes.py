@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from explorer import progress
 from explorer.testing.cases.case import Case
-from explorer.testing.judging import Judge, Verdict, judged
+from explorer.testing.judging import Judge, Judgement, judged
 from explorer.testing.suspects import Suspect, suspects
 
 _PROBES = 600
@@ -25,7 +25,7 @@ class Cause(NamedTuple):
     evidence: str
 
 
-def _probes(judge: Judge, failure: Verdict, fresh: Iterator[Case], random: Random) -> Iterator[Verdict]:
+def _probes(judge: Judge, failure: Judgement, fresh: Iterator[Case], random: Random) -> Iterator[Judgement]:
     """In turn, a case near one that failed, which is likely to fail too, and a new one, to tell suspects apart."""
     failed, seen = [failure.case], {failure.case.key}
     yield failure
@@ -33,11 +33,11 @@ def _probes(judge: Judge, failure: Verdict, fresh: Iterator[Case], random: Rando
         for case in (random.choice(failed).varied(random), new):
             if case and case.start != case.goal and case.key not in seen and (case.best or not case.rules.solvable):
                 seen.add(case.key)
-                verdict = judge(case, hasty=True)
-                if verdict.fault in _WRONG_ANSWERS:
+                judgement = judge(case, hasty=True)
+                if judgement.fault in _WRONG_ANSWERS:
                     failed.append(case)
-                if verdict.fault in (None, *_WRONG_ANSWERS):
-                    yield verdict
+                if judgement.fault in (None, *_WRONG_ANSWERS):
+                    yield judgement
 
 
 @dataclass
@@ -51,11 +51,11 @@ class _Theory:
     came_true: int = 0
     """Those of them on which the solver was wrong too."""
 
-    def survives(self, suspect: Suspect, verdict: Verdict) -> bool:
-        case = verdict.case
-        own = suspect.agreeing(case, case.estimates[self.estimate], verdict.path)
+    def survives(self, suspect: Suspect, judgement: Judgement) -> bool:
+        case = judgement.case
+        own = suspect.agreeing(case, case.estimates[self.estimate], judgement.path)
         if own is not None and judged(case, own).fault:
-            self.foretold, self.came_true = self.foretold + 1, self.came_true + bool(verdict.fault)
+            self.foretold, self.came_true = self.foretold + 1, self.came_true + bool(judgement.fault)
         return own is not None
 
     @property
@@ -72,17 +72,17 @@ def _theories(case: Case) -> Iterator[_Theory]:
             yield from (_Theory(cause, estimate) for estimate in informed + [blind] * suspect.g_weight)
 
 
-def likely_cause(judge: Judge, failure: Verdict, fresh: Iterator[Case], random: Random) -> Cause | None:
+def likely_cause(judge: Judge, failure: Judgement, fresh: Iterator[Case], random: Random) -> Cause | None:
     """The known mistake, if any, that accounts for every answer of the solver, the right ones too."""
     if failure.fault not in _WRONG_ANSWERS or failure.case.size > _LARGEST:
         return None
     left, compared, wrong = list(_theories(failure.case)), 0, 0
     deadline = monotonic() + _SECONDS
-    for verdict in _probes(judge, failure, fresh, random):
+    for judgement in _probes(judge, failure, fresh, random):
         progress.report(f"looking for the cause: {compared:,} cases compared")
-        known = suspects(verdict.case)
-        left = [theory for theory in left if theory.survives(known[theory.cause], verdict)]
-        compared, wrong = compared + 1, wrong + bool(verdict.fault)
+        known = suspects(judgement.case)
+        left = [theory for theory in left if theory.survives(known[theory.cause], judgement)]
+        compared, wrong = compared + 1, wrong + bool(judgement.fault)
         if not left or monotonic() > deadline:
             break
     # One that makes many paths tie agrees with much, so it must also foretell where the solver goes wrong.

@@ -21,7 +21,7 @@ from explorer.testing.cases.graphs import GraphCase
 from explorer.testing.cases.grids import GridCase
 from explorer.testing.cases.own import own_case
 from explorer.testing.causes import Cause, likely_cause
-from explorer.testing.judging import Judge, Verdict
+from explorer.testing.judging import Judge, Judgement
 from explorer.testing.options import HUNT_OPTIONS, Rules, checked_options
 from explorer.testing.shrinking import Shrinker
 from explorer.testing.solvers.functions import FunctionSolver
@@ -85,16 +85,16 @@ class _Hunter:
                 return
             yield case
 
-    def failures(self) -> Iterator[Verdict]:
+    def failures(self) -> Iterator[Judgement]:
         for case in self._cases():
-            verdict = self.judge(case)
+            judgement = self.judge(case)
             self.found.tried, self.found.largest = self.found.tried + 1, max(self.found.largest, case.size)
-            if verdict.fault:
-                yield verdict
+            if judgement.fault:
+                yield judgement
             elif len(self._passed) < _REMEMBERED:
                 self._passed.append(case)
 
-    def shrunk(self, first: Verdict) -> Verdict | None:
+    def shrunk(self, first: Judgement) -> Judgement | None:
         """None if the solver turns out to be slow, and not stuck."""
         seconds = self.options["shrink_seconds"]
         if seconds is None:
@@ -123,7 +123,7 @@ class _Hunter:
         if cause:
             self.found.cause, self.found.evidence = cause
 
-    def explain(self, failure: Verdict) -> None:
+    def explain(self, failure: Judgement) -> None:
         if self.found.cause or failure.fault == "timeout":
             return
         if any(self.judge(case, hasty=True).fault not in (None, "timeout") for case in self._passed):
@@ -131,7 +131,7 @@ class _Hunter:
         else:
             self._blame(likely_cause(self.judge, failure, self._generated(), self.random))
 
-    def report(self, failure: Verdict, first: Verdict) -> None:
+    def report(self, failure: Judgement, first: Judgement) -> None:
         found, case = self.found, failure.case
         found.ok, found.fault, found.detail = False, failure.fault, failure.detail
         found.case, found.size, found.shrunk_from = case.arguments(), case.size, first.case.size

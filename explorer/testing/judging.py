@@ -19,7 +19,9 @@ _HASTY_SECONDS, _HASTY_FACTOR = 0.05, 30
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Judgement:
+    """A case, and how the solver did on it."""
+
     case: Case
     fault: Fault | None = None
     detail: str = ""
@@ -27,7 +29,7 @@ class Verdict:
     cost: float | None = None
     signature: str = ""
 
-    def is_like(self, other: "Verdict") -> bool:
+    def is_like(self, other: "Judgement") -> bool:
         return (self.fault, self.signature) == (other.fault, other.signature)
 
 
@@ -67,24 +69,24 @@ def _why_no_solution(case: Case, path: list[Node]) -> str:
     return _illegal_step(case, path) or f"The path ends at {path[-1]}, not at the goal."
 
 
-def judged(case: Case, returned: Any) -> Verdict:
+def judged(case: Case, returned: Any) -> Judgement:
     """An empty path says, like None, that there is none."""
     try:
         path = None if returned is None else _read_path(case, returned)
     except (TypeError, ValueError, OverflowError):
         wanted = "points (x, y)" if case.kind == "grid" else "nodes"
         detail = f"It returned {shorten(repr(returned))}, which is neither a list of {wanted} nor None."
-        return Verdict(case, "illegal-move", detail, signature="no path at all")
+        return Judgement(case, "illegal-move", detail, signature="no path at all")
     if not path:
-        return Verdict(case, "no-path", "It found no path, but there is one.") if case.best else Verdict(case)
+        return Judgement(case, "no-path", "It found no path, but there is one.") if case.best else Judgement(case)
     if not _is_solution(case, path):
-        return Verdict(case, "illegal-move", _why_no_solution(case, path), path)
+        return Judgement(case, "illegal-move", _why_no_solution(case, path), path)
     cost = sum((case.successors(here)[there] for here, there in pairwise(path)), 0.0)
     assert case.best, "a legal path reaches the goal, so our search finds one"
     if not cheaper(case.rules.factor * case.best.cost, cost):
-        return Verdict(case, path=path, cost=cost)
+        return Judgement(case, path=path, cost=cost)
     bound = "the best costs" if case.rules.factor == 1 else f"that is over {number(case.rules.factor)} times the best,"
-    return Verdict(
+    return Judgement(
         case, "not-optimal", f"Its path costs {number(cost)}, and {bound} {number(case.best.cost)}.", path, cost
     )
 
@@ -105,7 +107,7 @@ class Judge:
         usual = self._answer_seconds / max(self._answers, 1)
         return min(full, max(_HASTY_SECONDS + case.bulk / _BULK_PER_SECOND / 2, _HASTY_FACTOR * usual))
 
-    def __call__(self, case: Case, hasty: bool = False) -> Verdict:
+    def __call__(self, case: Case, hasty: bool = False) -> Judgement:
         """With `hasty`, a solver that has hung before is given up once it is far slower than usual."""
         seconds, began = self._patience(case, hasty), perf_counter()
         answer = self.solver.ask(case, seconds)
@@ -114,12 +116,12 @@ class Judge:
         self._cold = False
         if answer.fault == "timeout":
             self._has_hung = True
-            return Verdict(case, "timeout", f"It gave no answer in {number(seconds, 3)} s. {answer.detail}".strip())
+            return Judgement(case, "timeout", f"It gave no answer in {number(seconds, 3)} s. {answer.detail}".strip())
         if answer.fault:
-            return Verdict(case, answer.fault, answer.detail, signature=answer.signature)
+            return Judgement(case, answer.fault, answer.detail, signature=answer.signature)
         return judged(case, answer.returned)
 
-    def afresh(self, case: Case) -> Verdict:
+    def afresh(self, case: Case) -> Judgement:
         """In a new process, if the solver has its own."""
         self.solver.close()
         return self(case)

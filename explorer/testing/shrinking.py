@@ -9,7 +9,7 @@ from time import monotonic
 from explorer import progress
 from explorer.analysis.phrasing import counted
 from explorer.testing.cases.case import Case, Edit, Path
-from explorer.testing.judging import Judge, Verdict
+from explorer.testing.judging import Judge, Judgement
 
 _WANDERS = 300
 _HARD_WANDERS = 3000  # for a case that does not fit a napkin yet
@@ -35,7 +35,7 @@ def _stretches(path: Path) -> Iterator[Path]:
     yield path
 
 
-def _along_the_paths(failure: Verdict) -> Iterator[Edit]:
+def _along_the_paths(failure: Judgement) -> Iterator[Edit]:
     """A long path goes wrong somewhere in particular, and the cases round its short parts are quick to try."""
     case = failure.case
     paths = [path for path in (failure.path, case.best and case.best.path) if path]
@@ -45,15 +45,15 @@ def _along_the_paths(failure: Verdict) -> Iterator[Edit]:
 
 
 class Shrinker:
-    def __init__(self, judge: Judge, failure: Verdict, random: Random, seconds: float) -> None:
+    def __init__(self, judge: Judge, failure: Judgement, random: Random, seconds: float) -> None:
         self.finished = True
         self._first = self._smallest = failure
         self._judge, self._random, self._deadline = judge, random, monotonic() + seconds
         self._passing: set[Hashable] = set()
         self._tried = 0
 
-    def _failing(self, case: Case | None) -> Verdict | None:
-        """The verdict on a case, if it is the same failure."""
+    def _failing(self, case: Case | None) -> Judgement | None:
+        """The judgement of a case, if it is the same failure."""
         if monotonic() > self._deadline:
             raise _OutOfTime
         first, smallest = self._first.case, self._smallest.case
@@ -63,29 +63,29 @@ class Shrinker:
             return None
         self._tried += 1
         progress.report(f"shrinking: {counted(smallest.size, first.unit)}, from {first.size:,}; {self._tried:,} tried")
-        if not (verdict := self._judge(case, hasty=True)).is_like(self._first):
+        if not (judgement := self._judge(case, hasty=True)).is_like(self._first):
             self._passing.add(key)
             return None
         if case.complexity < smallest.complexity:
-            self._smallest = verdict
-        return verdict
+            self._smallest = judgement
+        return judgement
 
-    def _simpler(self, failure: Verdict, edits: Iterable[Edit]) -> tuple[int, Verdict] | None:
+    def _simpler(self, failure: Judgement, edits: Iterable[Edit]) -> tuple[int, Judgement] | None:
         """The first edit that gives a simpler case which still fails."""
         complexity = failure.case.complexity
         for index, edit in enumerate(edits):
-            if (case := edit()) and case.complexity < complexity and (verdict := self._failing(case)):
-                return index, verdict
+            if (case := edit()) and case.complexity < complexity and (judgement := self._failing(case)):
+                return index, judgement
         return None
 
-    def _swept(self, failure: Verdict, edits: Callable[[Case], Iterable[Edit]]) -> Verdict:
+    def _swept(self, failure: Judgement, edits: Callable[[Case], Iterable[Edit]]) -> Judgement:
         """After a success it goes on from the same place in the new case's edits, as earlier ones seldom work now."""
         skipped = 0
         while found := self._simpler(failure, islice(edits(failure.case), skipped, None)):
             skipped, failure = skipped + found[0], found[1]
         return failure
 
-    def _descend(self, failure: Verdict) -> None:
+    def _descend(self, failure: Judgement) -> None:
         before = None
         while failure is not before:
             before = failure
@@ -127,7 +127,7 @@ class Shrinker:
                 here = self._smallest.case
         self._descend(self._smallest)
 
-    def shrink(self, fresh: Iterable[Case]) -> Verdict:
+    def shrink(self, fresh: Iterable[Case]) -> Judgement:
         try:
             self._descend(self._first)
             if self._worth_more_effort:

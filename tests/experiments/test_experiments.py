@@ -195,7 +195,7 @@ def test_the_shipped_suites_are_valid_and_ordering_meets_knuth_and_moore(ex):
     from explorer.experiments.suite import read_suite
 
     sizes = {
-        name: len((suite := read_suite(name)).cases) * len(suite.configurations)
+        name: len((suite := read_suite(name)).entries) * len(suite.configurations)
         for name in ("branching-factor", "weighted-astar")
     }
     assert sizes == {"branching-factor": 3600, "weighted-astar": 1200}

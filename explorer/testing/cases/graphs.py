@@ -7,13 +7,13 @@ from math import inf
 from random import Random
 from typing import Any, Self
 
-import networkx as nx
 import numpy as np
 
 from explorer.analysis.hunt import Node
 from explorer.analysis.phrasing import number
 from explorer.costs import cheaper
 from explorer.errors import InputError, shorten
+from explorer.generating.graphs import Edges, cheapest_ends, small_graph
 from explorer.problems.graphs.graph import Graph
 from explorer.problems.graphs.network import Network
 from explorer.problems.instance import HeuristicChoice
@@ -22,37 +22,11 @@ from explorer.problems.state_names import Names
 from explorer.testing.cases.case import Case, Edit, Path, lower_values, spans
 from explorer.testing.options import Rules
 
-Edges = dict[Node, dict[Node, float]]
-_MOST_NODES = 20
 _FEW_NODES = 40  # up to here, nodes and edges are also edited one by one
-_BEYOND = object()
 
 
 def _plain(value: float) -> float:
     return int(value) if value % 1 == 0 else float(value)
-
-
-def _cheapest_ends(edges: Edges, prices: Mapping[Node, float]) -> dict[Node, float]:
-    """For each node, the least that it costs to go to a node with a price, and pay that."""
-    backward = nx.DiGraph()
-    backward.add_weighted_edges_from((_BEYOND, node, price) for node, price in prices.items())
-    backward.add_weighted_edges_from((v, u, cost) for u in edges for v, cost in edges[u].items())
-    return nx.single_source_dijkstra_path_length(backward, _BEYOND)
-
-
-def _random_edges(random: Random, count: int, undirected: bool) -> Edges:
-    costs = random.choice(((1,), (1, 2, 3), (1, 1, 2, 5, 9), range(1, 10), range(1, 40), (0.25, 0.5, 1, 1.5, 2.75)))
-    edges: Edges = {node: {} for node in range(count)}
-    reach = random.choice((2, 3, count))  # with only short hops, paths are long and often meet
-    forward = random.choice((0.5, 0.8, 1))
-    for _ in range(round(count * random.uniform(1, 3.5))):
-        u = random.randrange(count - 1)
-        v = random.randint(u + 1, min(u + reach, count - 1))
-        u, v = (u, v) if random.random() < forward else (v, u)
-        edges[u][v] = random.choice(costs)
-        if undirected:
-            edges[v][u] = edges[u][v]
-    return edges
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,11 +42,8 @@ class GraphCase(Case):
 
     @classmethod
     def generated(cls, random: Random, rules: Rules, scale: float) -> Self:
-        count = round(2 + scale * (_MOST_NODES - 2))
-        edges = _random_edges(random, count, rules.undirected or random.random() < 0.25)
-        true_costs = _cheapest_ends(edges, {count - 1: 0})
-        shares = random.choice(((0,), (1,), (0, 1), (0, 0, 1), (0.5, 0.75, 1), (0, 0.25, 0.5, 0.75, 1)))
-        h: dict[Node, float] = {node: int(true_costs.get(node, 9) * random.choice(shares)) for node in edges}
+        edges, h = small_graph(random, scale, rules.undirected)
+        count = len(edges)
         case = cls(edges, 0, count - 1, h, rules)
         return (case._with_sound_h() if rules.consistent else case)._numbered(random.sample(range(count), count))
 
@@ -193,7 +164,7 @@ class GraphCase(Case):
         """With h lowered just where it is not admissible, or not consistent if it should be."""
         if not any(self.h.values()):
             return self
-        most = _cheapest_ends(self.edges, (self.h if self.rules.consistent else {}) | {self.goal: 0})
+        most = cheapest_ends(self.edges, (self.h if self.rules.consistent else {}) | {self.goal: 0})
         return replace(self, h={node: _plain(min(value, most.get(node, inf))) for node, value in self.h.items()})
 
     def _numbered(self, order: list[Node]) -> Self:
@@ -258,7 +229,7 @@ class GraphCase(Case):
         """None takes an edge away."""
         edges = self.arguments()[0]
         for (u, v), cost in costs.items():
-            for tail, head in ((u, v), (v, u))[: 1 + self.rules.undirected]:
+            for tail, head in [(u, v), (v, u)] if self.rules.undirected else [(u, v)]:
                 if cost is None:
                     edges[tail].pop(head, None)
                 else:

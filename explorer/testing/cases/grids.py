@@ -13,26 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.errors import InputError
+from explorer.generating.grids import small_grid
 from explorer.problems.grids.grid import Grid
 from explorer.problems.grids.grid_map import WALL, GridMap
 from explorer.problems.space import Pair
 from explorer.testing.cases.case import Case, Edit, Path, lower_values, spans
 from explorer.testing.options import Rules
 
-_LONGEST_SIDE = 16
 _MOST_BLOCKS = 400
-
-
-def _random_cells(random: Random, height: int, width: int, weighted: bool) -> NDArray[np.int64]:
-    walls = random.choice((0, 0.1, 0.15, 0.2, 0.3))
-    costs = random.choice(((1, 2), (1, 1, 5), (1, 2, 3), (1, 9), range(1, 10))) if weighted else (1,)
-    cells = [0 if random.random() < walls else random.choice(costs) for _ in range(height * width)]
-    made = np.array(cells, np.int64).reshape(height, width)
-    for _ in range(random.randrange(max(height, width) // 2) if random.random() < 0.3 else 0):
-        lines = random.choice((made, made.T))  # a straight wall forces a detour, which scattered ones seldom do
-        first = random.randrange(lines.shape[1])
-        lines[random.randrange(len(lines)), first : first + random.randint(2, lines.shape[1] // 2 + 2)] = 0
-    return made
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +33,7 @@ class GridCase(Case):
 
     @classmethod
     def generated(cls, random: Random, rules: Rules, scale: float) -> Self:
-        longest = round(2 + scale * (_LONGEST_SIDE - 2))
-        height, width = random.sample([longest, random.randint(max(1, longest // 2 - 1), longest)], 2)
-        cells = _random_cells(random, height, width, rules.weighted)
-        points = list(product(range(width), range(height)))
-        pairs = [random.sample(points, 2) for _ in range(random.choice((1, 3, 8)))]
-        start, goal = max(pairs, key=lambda ends: dist(*ends))
-        return cls(cells, start, goal, rules)._with_open_ends()
+        return cls(*small_grid(random, scale, rules.weighted), rules)
 
     @classmethod
     def given(cls, cells: Any, start: object, goal: object, rules: Rules) -> Self:
@@ -114,8 +96,10 @@ class GridCase(Case):
 
     def why_illegal(self, here: Pair, there: Pair) -> str:
         (x, y), (height, width) = there, self.cells.shape
-        if not (0 <= x < width and 0 <= y < height):
-            return "leaves the map" + "; in Python a negative index wraps round, and raises no error" * (min(x, y) < 0)
+        if min(x, y) < 0:
+            return "leaves the map; in Python a negative index wraps round, and raises no error"
+        if x >= width or y >= height:
+            return "leaves the map"
         if not self.cells[y, x]:
             return "enters a wall"
         if dist(here, there) > 1.5:

@@ -1,0 +1,1 @@
+"""Makes instances from a seed, one domain a file. A seed must give the same instance in every release."""
