@@ -11,6 +11,14 @@ from explorer.formats.registry import EXPORTS, TRACES, file_settings
 from explorer.formats.settings import SETTINGS
 
 commands = typer.Typer()
+_PARTIAL = " This format holds only part of a trace; .db and .jsonl hold all of it."
+_NO_PROBLEM = " It has the trace but not the problem, which only a .db keeps."
+_EXPORT_NOTES = {
+    ".db": "",
+    ".jsonl": _NO_PROBLEM,
+    ".csv": _NO_PROBLEM,
+    ".html": " It plays in a browser, with no network.",
+}
 
 
 @commands.command("import")
@@ -50,10 +58,5 @@ def export(
     """
     with session(db, as_json) as now:
         files = list(map(str, now.explorer.export(runs, output)))
-        whole = output.suffix.lower() in (".db", ".jsonl", ".csv")
-        note = "" if whole else " This format holds only part of a trace; .db and .jsonl hold all of it."
-        if whole and output.suffix.lower() != ".db":
-            note = " It has the trace but not the problem, which only a .db keeps."
-        if output.suffix.lower() == ".html":
-            note = " It plays in a browser, with no network."
+        note = _EXPORT_NOTES.get(output.suffix.lower(), _PARTIAL)
         now.print({"files": files}, lambda: f"Wrote {', '.join(files)}.{note}")

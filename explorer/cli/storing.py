@@ -1,6 +1,8 @@
 """Commands that list, query and tidy the store."""
 
 import warnings
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Annotated, Any
 
 import typer
@@ -33,6 +35,10 @@ def show(run: p.OneRun, db: p.Db = None, as_json: p.Json = False) -> None:
         now.print(found.details(), found.describe)
 
 
+def _freed(size: int) -> str:
+    return f"Freed {size / 1e6:,.1f} MB."
+
+
 @commands.command()
 def rm(
     runs: p.Runs,
@@ -44,8 +50,8 @@ def rm(
     with session(db, as_json) as now:
         deleted = now.explorer.rm(runs)
         freed = now.explorer.vacuum() if vacuum else 0
-        text = f"Deleted run{'s' * (len(deleted) > 1)} {', '.join(map(str, deleted))}."
-        now.print({"deleted": deleted, "freed": freed}, lambda: text + (f" Freed {freed / 1e6:,.1f} MB." * vacuum))
+        text = f"Deleted {'runs' if len(deleted) > 1 else 'run'} {', '.join(map(str, deleted))}."
+        now.print({"deleted": deleted, "freed": freed}, lambda: f"{text} {_freed(freed)}" if vacuum else text)
 
 
 @commands.command()
@@ -53,7 +59,7 @@ def vacuum(db: p.Db = None, as_json: p.Json = False) -> None:
     """Give the space of deleted runs back to the disk."""
     with session(db, as_json) as now:
         freed = now.explorer.vacuum()
-        now.print({"freed": freed}, lambda: f"Freed {freed / 1e6:,.1f} MB.")
+        now.print({"freed": freed}, lambda: _freed(freed))
 
 
 @commands.command()
@@ -72,13 +78,11 @@ def unpack(runs: p.Runs, db: p.Db = None, as_json: p.Json = False) -> None:
         now.print(found, found.describe)
 
 
-def _print_rows(now: Session, columns: list[str], rows: Any, as_csv: bool) -> None:
-    from itertools import islice
-
+def _print_rows(now: Session, columns: list[str], rows: Iterator[Sequence[object]], as_csv: bool) -> None:
     from explorer.formats.text.spreadsheet import write_csv
     from explorer.render.document import Table
 
-    def cell(value: Any) -> str:
+    def cell(value: object) -> str:
         return "" if value is None else shorten(value.hex() if isinstance(value, bytes) else value, 200)
 
     if as_csv:

@@ -32,7 +32,8 @@ def _split(instance: Instance, answer: str) -> list[str]:
         parts = re.split(";|\n|→|->", answer)
     else:  # by commas outside brackets, or else by spaces
         parts = re.findall(r"(?:\((?:[^()]|\([^()]*\))*\)|[^,])+", answer)
-        parts = answer.split() if len(parts) == 1 and "(" not in answer and not _is_state(instance, answer) else parts
+        if len(parts) == 1 and "(" not in answer and not _is_state(instance, answer):
+            parts = answer.split()
     return [part.strip() for part in parts if part.strip()]
 
 

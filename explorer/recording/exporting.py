@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from itertools import chain
 from pathlib import Path
 
@@ -26,15 +26,13 @@ from explorer.store.traces.opening import open_trace
 from explorer.store.traces.reader import TraceReader
 from explorer.viewer.one_file import player_of
 
+_FOR_SEVERAL = (".db", ".jsonl", ".csv")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def _write_store(store: Store, runs: Sequence[RunRecord], path: Path) -> None:
-    target = Store(path)
-    try:
+    with closing(Store(path)) as target:
         copy_runs(store, runs, target)
-    finally:
-        target.close()
 
 
 def _write_graphml(reader: TraceReader, path: Path) -> None:
@@ -83,23 +81,25 @@ def export(store: Store, runs: Sequence[RunRecord], target: str | os.PathLike[st
             f"{path} already exists, and a store is never overwritten; to add runs to it, use `import --db {path}`"
         )
     protect_inputs(path, runs)
-    if len(runs) > 1 and suffix not in (".db", ".jsonl", ".csv"):
+    if len(runs) > 1 and suffix not in _FOR_SEVERAL:
         raise InputError(f"a {suffix} file holds one run; for several, use .db, .jsonl or .csv")
     if suffix == ".csv":
         return _write_tables(store, runs, path)
-    readers = [open_trace(store, run) for run in runs if suffix not in (".db", ".jsonl")]
-    if suffix not in (".db", ".jsonl") and not runs[0].nodes:
-        raise InputError(f"run {runs[0].id} recorded no nodes")
+    if suffix not in _FOR_SEVERAL:
+        reader = open_trace(store, runs[0])
+        if not runs[0].nodes:
+            raise InputError(f"run {runs[0].id} recorded no nodes")
     with drafted(path) as draft:
         if suffix == ".db":
             _write_store(store, runs, draft)
         elif suffix == ".graphml":
-            _write_graphml(readers[0], draft)
+            _write_graphml(reader, draft)
         elif suffix == ".html":
-            draft.write_text(player_of(readers[0]).html, "utf-8")
+            draft.write_text(player_of(reader).html, "utf-8")
         else:
             with draft.open("w", encoding="utf-8", newline="\n") as stream:
-                write_json_lines(store, runs, stream) if suffix == ".jsonl" else write_posthoc(
-                    readers[0], stream, suffix == ".trace.yaml"
-                )
+                if suffix == ".jsonl":
+                    write_json_lines(store, runs, stream)
+                else:
+                    write_posthoc(reader, stream, as_yaml=suffix == ".trace.yaml")
     return [path]

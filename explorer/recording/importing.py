@@ -1,6 +1,7 @@
 """Brings traces and other stores into this one. An import is one transaction: all or nothing."""
 
 from collections.abc import Mapping
+from contextlib import closing
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -28,11 +29,8 @@ from explorer.trace import Discipline, Result
 
 
 def _store_traces(store: Store, name: str, incoming: Incoming) -> list[int]:
-    items, ids, run_id = (
-        chain([next(incoming)], incoming),
-        list[int](),
-        None,
-    )  # a file that is wrong from the start makes no store
+    items = chain([next(incoming)], incoming)  # so that a file that is wrong from the start makes no store
+    ids, run_id = list[int](), None
     with store.writing() as connection:
         for item in items:
             if run_id is None:
@@ -57,13 +55,10 @@ def _store_traces(store: Store, name: str, incoming: Incoming) -> list[int]:
 
 
 def _merge(store: Store, path: Path) -> list[int]:
-    other = Store(path, read_only=True)
-    try:
+    with closing(Store(path, read_only=True)) as other:
         other.require()
         finished = [run for run in list_records(other) if run.status != "running"]
         return [] if other.path == store.path else copy_runs(other, finished, store)
-    finally:
-        other.close()
 
 
 def holds_trace(source: Source) -> bool:

@@ -62,3 +62,7 @@ def cut_rows(rows: list[list[str]], most: int) -> list[list[str]]:
     if len(rows) <= most:
         return rows
     return [*rows[: most // 2], ["…"] * len(rows[0]), *rows[-(most // 2) :]]
+
+
+def note_if_cut(most: int, total: int, nouns: str, remedy: str = "") -> Document:
+    return [f"Cut to {most} of {total:,} {nouns}{remedy}."] if total > most else []

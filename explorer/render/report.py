@@ -17,7 +17,7 @@ from explorer.render.backends.as_latex import to_latex
 from explorer.render.backends.as_markdown import to_markdown
 from explorer.render.document import Chart, Document, visible
 from explorer.render.findings.study import describe_study
-from explorer.render.pictures.charts import chart_bytes
+from explorer.render.pictures.charts import save_chart
 
 
 def report_html(study: Study) -> str:
@@ -50,8 +50,7 @@ def _save_charts(document: Document, folder: Path, kind: str) -> Document:
         if isinstance(block, Chart):
             with suppress(OSError):  # writing the chart will then say what is wrong
                 folder.mkdir(parents=True, exist_ok=True)
-            with drafted(folder / f"{block.name}.{kind}") as draft:
-                draft.write_bytes(chart_bytes(block.draw(), kind))
+            save_chart(block.draw(), folder / f"{block.name}.{kind}")
             block = replace(block, file=f"{folder.name}/{block.name}.{kind}")
         saved.append(block)
     return saved
@@ -60,8 +59,9 @@ def _save_charts(document: Document, folder: Path, kind: str) -> Document:
 def _figures_folder(path: Path) -> Path:
     """A name that LaTeX and Markdown can both refer to, and that no other report's name gives."""
     plain = re.sub(r"[^A-Za-z0-9-]+", "-", path.stem)
-    mark = f"-{crc32(os.fsencode(path.stem)):08x}" * (plain != path.stem)
-    return path.with_name(f"{plain}{mark}-figures".lstrip("-" if mark else ""))
+    if plain != path.stem:
+        plain = f"{plain}-{crc32(os.fsencode(path.stem)):08x}".lstrip("-")
+    return path.with_name(f"{plain}-figures")
 
 
 def _write_runs(study: Study, path: Path) -> None:

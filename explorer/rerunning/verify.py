@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 from explorer.analysis.finding import Finding
-from explorer.analysis.phrasing import counted
 from explorer.errors import InputError
 from explorer.formats.stored import stored_heuristic, stored_instance
-from explorer.problems.instance import Instance
+from explorer.problems.instance import HeuristicChoice, Instance
 from explorer.recording.record import record_run
 from explorer.search.driver import Driver
 from explorer.search.options import DEFAULT_BUDGETS
@@ -39,18 +38,17 @@ class Verification(Finding):
         return self.identical
 
     def sentence(self) -> str:
-        compared = (
-            f"{'all ' * (self.rows > 1)}{counted(self.rows, 'row')}" if self.rows else "the counters and the solution"
-        )
-        told = (
-            f"Run {self.run} is verified{' as far as it got' * self.prefix}: searching again gives {compared} "
-            f"unchanged."
-        )
-        told = told if self.identical else f"Run {self.run} does not repeat: {self.difference}."
+        if self.identical:
+            rows = f"all {self.rows:,} rows" if self.rows > 1 else "1 row"
+            compared = rows if self.rows else "the counters and the solution"
+            extent = " as far as it got" if self.prefix else ""
+            told = f"Run {self.run} is verified{extent}: searching again gives {compared} unchanged."
+        else:
+            told = f"Run {self.run} does not repeat: {self.difference}."
         return told + (f" Its full trace is run {self.full_run}." if self.full_run else "")
 
 
-def plan_again(run: RunRecord, instance: Instance, heuristic: Any, **changes: Any) -> Plan:
+def plan_again(run: RunRecord, instance: Instance, heuristic: HeuristicChoice, **changes: Any) -> Plan:
     unrepeated = ("max_seconds", "max_memory", DIGEST_ENDING)
     options = {name: value for name, value in run.options.items() if not name.endswith(unrepeated)}
     if "priority" in options and changes["priority"] is None:
@@ -88,7 +86,8 @@ class _RowChecker:
             if isinstance(again, Coded):
                 again = again.codes if name in WORDS else np.array(list(again.labels), object)[np.asarray(again.codes)]
             again = np.asarray(again, kept.dtype)[:count]
-            if (differs := (again != kept) & ((again == again) | (kept == kept))).any():
+            both_nan = (again != again) & (kept != kept)
+            if (differs := (again != kept) & ~both_nan).any():
                 at = int(differs.argmax())
                 was, now = (WORDS[name][column[at]] if name in WORDS else column[at] for column in (kept, again))
                 return (
@@ -110,7 +109,7 @@ class _RowChecker:
         return self.difference or next(iter(extra), None)
 
 
-def _answer_difference(store: Store, run: RunRecord, again: Any, path: list[str]) -> str | None:
+def _answer_difference(store: Store, run: RunRecord, again: RunRecord | Result, path: list[str]) -> str | None:
     if run.status in STOPPED:
         short = again.generated < run.generated or (run.record == "summary" and again.expanded > run.expanded)
         return "the search no longer gets as far as the stored run, in the same number of steps" if short else None
@@ -134,12 +133,8 @@ def verify(
             raise InputError(
                 f"run {run.id} generated {run.generated:,} nodes; to store them all, allow it with --max-generated"
             )
-        again = find_record(
-            store,
-            record_run(
-                store, plan_again(run, instance, choice, record="full", max_generated=budget, priority=priority)
-            ),
-        )
+        plan = plan_again(run, instance, choice, record="full", max_generated=budget, priority=priority)
+        again = find_record(store, record_run(store, plan))
         difference = _answer_difference(store, run, again, read_path(store, again.id)[0])
         return Verification(run.id, difference is None, stopped, 0, difference, again.id)
 

@@ -19,14 +19,14 @@ from explorer.web import analysis_routes, finding_pages, pages, practice_routes,
 from explorer.web.form import routes as form_routes
 from explorer.web.guard import Access, Guard
 from explorer.web.service import Service, answer
-from explorer.web.wording import fault_of, invalid_field
+from explorer.web.wording import error_json, invalid_field
 
 
 def _refused(request: Request, error: Exception) -> Response:
     fault: dict[str, object]
     if isinstance(error, ExplorerError):
         status = 404 if isinstance(error, NotFoundError) else 409 if isinstance(error, StoreError) else 400
-        fault = fault_of(error, request.app.state.service.explorer.store.path)
+        fault = error_json(error, request.app.state.service.explorer.store.path)
     elif isinstance(error, RequestValidationError):
         status, fault = 422, invalid_field(error)
     else:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from explorer.errors import InputError, shorten, unknown
 from explorer.formats.loader import beside_table, from_name, from_source, load_heuristic, settings_of
-from explorer.formats.registry import examples
+from explorer.formats.registry import Example, examples
 from explorer.formats.settings import SETTINGS
 from explorer.formats.stored import stored_heuristic, stored_instance
 from explorer.formats.text.source import Source
@@ -47,7 +47,7 @@ class Upload(Body):
         return Source(self.name.replace("\\", "/").rpartition("/")[2], data, companion=companion, beside=beside)
 
 
-def served_examples() -> dict[str, Any]:
+def served_examples() -> dict[str, Example]:
     return {name: example for name, example in examples().items() if ".py:" not in example.problem}
 
 

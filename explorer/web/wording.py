@@ -49,7 +49,7 @@ def in_page_words(message: str) -> str:
     return _FLAG.sub(reworded, message)
 
 
-def fault_of(error: ExplorerError, store: Path) -> dict[str, object]:
+def error_json(error: ExplorerError, store: Path) -> dict[str, object]:
     """An error as JSON, with the `fields` that it names and the `question` that it asks."""
     message, fields = str(error).replace(_CODE_INSTEAD, ""), _fields()
     if store.parent.name:

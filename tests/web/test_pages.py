@@ -170,3 +170,12 @@ def test_names_are_text_and_no_page_overflows_a_narrow_dark_window(page, ex):
         assert page.locator("img[src=x], main script").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") <= 380, path
         assert "/runs/1" not in path or name in page.inner_text("main")
+
+
+def test_a_download_warns_that_a_summary_run_has_no_rows(page, ex):
+    ex.run("romania", record="summary")
+    page.goto("/sql")
+    page.fill("#query", "select * from nodes where run_id = 1")
+    with page.expect_download():
+        page.click("#download")
+    expect(page.locator("#warning")).to_contain_text("summary")

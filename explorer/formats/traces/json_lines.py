@@ -124,7 +124,7 @@ class _Events:
     def finish(self) -> Incoming:
         if not self._trace.tally().nodes:
             raise InputError("the run has no events")
-        return finished(self._trace)
+        yield from finished(self._trace)
 
 
 def _kind_of(column: Any) -> type:

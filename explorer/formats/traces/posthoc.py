@@ -16,7 +16,7 @@ from explorer.errors import InputError, shorten
 from explorer.formats.text.source import MAX_NESTING, TOO_DEEP, Source
 from explorer.formats.traces.assembly.assembler import Assembler
 from explorer.formats.traces.headings import declared_order
-from explorer.formats.traces.run_stream import BATCH_ROWS, Ending, Incoming, finished
+from explorer.formats.traces.run_stream import BATCH_ROWS, Incoming, finished
 from explorer.formats.traces.spelling import StateTexts
 from explorer.problems.state_names import text_of
 from explorer.trace import Status
@@ -33,6 +33,7 @@ _SPELLINGS = {
 _TYPES = {word: kind for kind, others in _SPELLINGS.items() for word in (kind, *others.split())}
 _LISTS = ("events", "eventList")  # the second is that of Posthoc's forerunner
 _NULLS = ("", "~", "null", "Null", "NULL")
+_NO_PARENT = ("0", "-1")  # unless a node has that id
 _PRINTED_DIGITS = 6  # what C++ streams print by default, and so what most traces hold
 
 Event = tuple[str, dict[str, Any]]
@@ -131,7 +132,8 @@ def _feed(trace: Assembler, fields: dict[str, Any], g: float | None, h: float | 
     if fields.get("id") is None:
         raise InputError("the event has no id")
     state, parent = _id(fields["id"]), None if fields.get("pId") is None else _id(fields["pId"])
-    parent = None if parent in (state, "0", "-1") and (parent == state or not trace.knows(parent)) else parent
+    if parent == state or (parent in _NO_PARENT and not trace.knows(parent)):
+        parent = None
     if isinstance(fields.get("state"), str):
         trace.texts.labels.setdefault(state, fields["state"])
     if kind == "expanding" and parent is None and trace.leaves_from_a_goal(state):
@@ -164,6 +166,18 @@ def _ending(summary: dict[str, Any]) -> dict[str, Any]:
     return ending | {"cost": cost, "length": len(path[1:]), "path": path, "actions": path[1:]}
 
 
+def _remarks(events: list[Event]) -> dict[str, object]:
+    """For the run's summary. A trace may have types of its own, which say nothing that we can store."""
+    remarks: dict[str, object] = {}
+    if all(fields.get(name) is None for _, fields in events for name in ("g", "cost")):
+        remarks["costs"] = "not in the trace, so each edge counts 1"
+    if skipped := Counter(kind for _, fields in events if (kind := _type(fields)) not in _TYPES):
+        remarks["skipped_events"] = [
+            f"{count:,} of type {shorten(ascii(kind), 30)}" for kind, count in skipped.most_common(20)
+        ]
+    return remarks
+
+
 def read_posthoc(source: Source) -> Incoming:
     events = _events(source)
     where, summary = events[0] if events and isinstance(events[0][1], dict) else ("", {})
@@ -185,17 +199,10 @@ def read_posthoc(source: Source) -> Incoming:
         raise InputError(f"{source.name} {where}: {error}") from None
     if not trace.tally().nodes:
         raise source.error('expected a Posthoc trace, with a list of "events"')
-    # A trace may have types of its own, which say nothing that we can store. The run's summary names them.
-    skipped = Counter(kind for _, fields in events if (kind := _type(fields)) not in _TYPES)
-    has_costs = any(fields.get(name) is not None for _, fields in events for name in ("g", "cost"))
-    for item in finished(trace):
-        if isinstance(item, Ending) and item.columns["status"] == Status.STUCK:
-            item.columns |= ending
-            item.columns["recipe"] |= {"own_path": True} if "path" in ending else {}
-        if not has_costs and isinstance(item, Ending):
-            item.columns["recipe"]["costs"] = "not in the trace, so each edge counts 1"
-        if skipped and isinstance(item, Ending):
-            item.columns["recipe"]["skipped_events"] = [
-                f"{count:,} of type {shorten(ascii(kind), 30)}" for kind, count in skipped.most_common(20)
-            ]
-        yield item
+    last_rows, last = finished(trace)
+    if last.columns["status"] == Status.STUCK:
+        last.columns |= ending
+        if "path" in ending:
+            last.columns["recipe"]["own_path"] = True
+    last.columns["recipe"] |= _remarks(events)
+    yield from (last_rows, last)

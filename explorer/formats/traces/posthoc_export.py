@@ -32,10 +32,8 @@ def _events(reader: TraceReader, backdrop: MapBackdrop | None) -> Iterator[dict[
     states, h, is_goal = (column.tolist() for column in reader.columns("nodes", "state", "h", "is_goal"))
     steps, *edges = reader.edges_with(ONTO_OPEN, "step", "dst", "g", "cost", "outcome", "action")
     order = np.argsort(steps, kind="stable")
-    firsts, children = (
-        np.searchsorted(steps[order], np.arange(run.expanded + 2)),
-        list(zip(*(c[order].tolist() for c in edges), strict=True)),
-    )
+    firsts = np.searchsorted(steps[order], np.arange(run.expanded + 2))  # by step, where its children begin
+    children = list(zip(*(column[order].tolist() for column in edges), strict=True))
     cells = backdrop.cells_of(states).tolist() if backdrop else []
     parents: dict[int, int | None] = {}
     best: dict[int, float] = {}

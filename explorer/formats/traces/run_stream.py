@@ -23,7 +23,7 @@ class Ending:
 Incoming = Iterator[Chunk | Ending]
 
 
-def finished(assembler: Assembler) -> Incoming:
-    yield assembler.take()
+def finished(assembler: Assembler) -> tuple[Chunk, Ending]:
+    last_rows = assembler.take()
     (result, patches), tied = assembler.finish(), assembler.tied
-    yield Ending(assembler.described() | vars(result), patches, tied.instance if tied else None)
+    return last_rows, Ending(assembler.described() | vars(result), patches, tied.instance if tied else None)

@@ -21,9 +21,9 @@ def _flags(key: str, value: Any) -> list[str]:
     name = key.replace("_", "-")
     if isinstance(value, list):
         return [word for item in value for word in _flags(key, item)]
-    if isinstance(value, bool):
-        return [f"--{name}"] if value else [f"--no-{name}"] * (key == "value_bounds")
-    return [f"--{name}", str(value)]
+    if value is False:
+        return [f"--no-{name}"] if key == "value_bounds" else []
+    return [f"--{name}"] if value is True else [f"--{name}", str(value)]
 
 
 def command_of(run: RunRecord) -> str:
@@ -68,8 +68,9 @@ def verifying(run: RunRecord, store: str) -> str:
     words = ["search-explorer", "verify", str(run.id), *(word for pair in code.items() for word in pair)]
     if path.is_relative_to(Path.cwd()) and path != Path.cwd() / "explorer.db":  # a report shows no folder above
         words += ["--db", path.relative_to(Path.cwd()).as_posix()]
-    lead = f"# run {run.id} used objects made in Python; say where they are: " * _lacks_a_file(code)
-    return lead + shlex.join(words)
+    if _lacks_a_file(code):
+        return f"# run {run.id} used objects made in Python; say where they are: {shlex.join(words)}"
+    return shlex.join(words)
 
 
 def _has_a_name(run: RunRecord) -> bool:

@@ -9,7 +9,7 @@ from explorer.analysis.study.compare import Compared, OfWork
 from explorer.analysis.study.grouping import configurations_of, instance_names, with_budgets
 from explorer.analysis.study.pairs import pairs_of
 from explorer.analysis.study.standings import standings
-from explorer.render.document import Document, Heading, Table, cut_rows
+from explorer.render.document import Document, Heading, Table, cut_rows, note_if_cut
 from explorer.render.findings.standings import describe_averages, describe_coverage, describe_pairs
 
 _LAYERS_SHOWN = 40
@@ -32,9 +32,8 @@ def _game_table(runs: Sequence[Compared], names: Sequence[str]) -> Table:
     rows = []
     for run, name in zip(runs, names, strict=True):
         assert run.game is not None
-        best = (
-            "–" if run.game.best_case is None else "≈" * (not run.game.best_case_exact) + f"{run.game.best_case:,.0f}"
-        )
+        about = "" if run.game.best_case_exact else "≈"
+        best = "–" if run.game.best_case is None else f"{about}{run.game.best_case:,.0f}"
         rows.append(
             [
                 *(str(run.id), name, run.status, number(run.value), run.best_move or "–"),
@@ -58,21 +57,19 @@ def _work(runs: Sequence[Compared]) -> Document:
     rows = [
         [
             str(run.id),
-            number(work.c_star) + "?" * (not work.c_star_proved),
+            number(work.c_star) + ("" if work.c_star_proved else "?"),
             *(f"{n:,}" for n in (work.below, work.tied, work.above, work.repeated)),
             _BLAME[work.cause.kind] if work.cause else "No one cause is shown.",
         ]
         for run in runs
         if (work := run.work) and run.expanded
     ]
-    guessed = ["A C* marked ? is the run's own cost, since no run has proved the optimum."] * any(
-        "?" in row[1] for row in rows
-    )
-    return (
-        [Table(["run", "C*", "f < C*", "f = C*", "f > C*", "again", "where the expansions went"], rows), *guessed]
-        if rows
-        else []
-    )
+    if not rows:
+        return []
+    table = Table(["run", "C*", "f < C*", "f = C*", "f > C*", "again", "where the expansions went"], rows)
+    if any(c_star.endswith("?") for _, c_star, *_ in rows):
+        return [table, "A C* marked ? is the run's own cost, since no run has proved the optimum."]
+    return [table]
 
 
 def _overlap(runs: Sequence[Compared]) -> Document:
@@ -126,6 +123,5 @@ def describe_branching(findings: Sequence[Branching]) -> Document:
             (["f", "expanded", "so far", "growth"], layers),
         ):
             document += [Table(headings, cut_rows(rows, _LAYERS_SHOWN))] if rows else []
-            if len(rows) > _LAYERS_SHOWN:
-                document.append(f"Cut to {_LAYERS_SHOWN} of {len(rows):,} rows; --json gives all.")
+            document += note_if_cut(_LAYERS_SHOWN, len(rows), "rows", "; --json gives all")
     return document

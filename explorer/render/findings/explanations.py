@@ -46,7 +46,7 @@ def describe_why(found: Why) -> Document:
 def _examples(found: Check, kind: str, heading: str, most: int) -> Document:
     rows = [[f"step {fault.step}", fault.evidence] for fault in found.violations if fault.kind == kind][:most]
     count = found.counts[kind]
-    return [f"{heading}{f', {count:,} times' * (count > 1)}.", Table([], rows)]
+    return [f"{heading}, {count:,} times." if count > 1 else f"{heading}.", Table([], rows)]
 
 
 def describe_check(found: Check) -> Document:
@@ -56,4 +56,7 @@ def describe_check(found: Check) -> Document:
         document = _examples(found, found.cause, found.headline, 5)
         for kind in list(found.counts)[1:]:
             document += _examples(found, kind, f"Perhaps as a result: {KINDS[kind]}", 1)
-    return [*document, *found.notes, *[f"Not checked: {', '.join(found.unchecked)}."] * bool(found.unchecked)]
+    document += found.notes
+    if found.unchecked:
+        document.append(f"Not checked: {', '.join(found.unchecked)}.")
+    return document

@@ -74,7 +74,9 @@ def _map(found: Hunt, path: list[Node] | None) -> list[list[str]]:
 
 
 def _grid_picture(found: Hunt) -> Boards:
-    boards = [("case", _map(found, []))] + [("costs", _map(found, None))] * found.rules["weighted"]
+    boards = [("case", _map(found, []))]
+    if found.rules["weighted"]:
+        boards.append(("costs", _map(found, None)))
     paths = {"yours": found.path, "best": found.best_path}
     return Boards(boards + [(caption, _map(found, path)) for caption, path in paths.items() if path])
 
@@ -84,7 +86,7 @@ def _graph_picture(found: Hunt) -> Table:
     edges, start, goal, h = found.case
     rows = [
         [
-            ", ".join(["start"] * (node == start) + ["goal"] * (node == goal)),
+            ", ".join(role for role, end in (("start", start), ("goal", goal)) if node == end),
             str(node),
             number(h[node]),
             "   ".join(f"─{number(cost)}→ {child}" for child, cost in edges[node].items()),
@@ -139,7 +141,7 @@ def describe_hunt(found: Hunt) -> Document:
         _paths(found),
     ]
     if found.fault != "not-optimal" or "factor" in found.rules:
-        document += [detail, *[Code(quoted)] * bool(quoted)]
+        document += [detail, Code(quoted)] if quoted else [detail]
     if found.cause:
         document += [f"Likely cause: {found.cause}.", found.evidence or ""]
     document += found.notes

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+
+from matplotlib.figure import Figure
 
 from explorer.analysis.phrasing import counted, duration, fixed, listed, number
 from explorer.analysis.study.conclusions import OfRuns
 from explorer.analysis.study.pairs import solved_by_both
 from explorer.analysis.study.statistics import LISTED_UP_TO, Study
 from explorer.costs import cheaper
-from explorer.render.document import Chart, Code, Document, Heading, Table, cut_rows
+from explorer.render.document import Chart, Code, Document, Heading, Table, cut_rows, note_if_cut
 from explorer.render.findings.audits import describe_audit, how_many
 from explorer.render.findings.commands import repeating, verifying
 from explorer.render.findings.comparison import describe_run_by_run
@@ -124,7 +125,7 @@ def findings(study: Study) -> list[str]:
     return told + _admissibility_findings(study)
 
 
-def _chart(study: Study, name: str, caption: str, draw: Callable[[Study], Any]) -> Chart:
+def _chart(study: Study, name: str, caption: str, draw: Callable[[Study], Figure]) -> Chart:
     return Chart(name, caption, partial(draw, study))
 
 
@@ -143,12 +144,10 @@ def _trade_off(study: Study) -> Document:
 def _anytime(study: Study) -> Document:
     if not study.anytime:
         return []
-    quality = "A solution's quality is the best known cost over its own, and 0 until there is one."
-    return [
-        Heading("Cost against work"),
-        *[quality] * (study.instances > 1),
-        _chart(study, "anytime", "The best solution so far, against expansions", charts.anytime_chart),
-    ]
+    document: Document = [Heading("Cost against work")]
+    if study.instances > 1:
+        document.append("A solution's quality is the best known cost over its own, and 0 until there is one.")
+    return [*document, _chart(study, "anytime", "The best solution so far, against expansions", charts.anytime_chart)]
 
 
 def _branching(study: Study) -> Document:
@@ -162,14 +161,16 @@ def _branching(study: Study) -> Document:
         ]
         for row in study.by_depth
     ]
-    return [
+    document: Document = [
         Heading("Effective branching factor by depth"),
         "Mean nodes generated, and in brackets the mean b* that solves generated = b + b² + … up to each "
         "run's own solution length.",
         Table(["depth", "instances", *study.names], cut_rows(rows, MOST_ROWS)),
-        *[f"Cut to {MOST_ROWS} of {len(rows):,} depths."] * (len(rows) > MOST_ROWS),
-        *[_chart(study, "branching", "Effective branching factor by depth", charts.ebf_chart)] * (len(rows) > 1),
+        *note_if_cut(MOST_ROWS, len(rows), "depths"),
     ]
+    if len(rows) > 1:
+        document.append(_chart(study, "branching", "Effective branching factor by depth", charts.ebf_chart))
+    return document
 
 
 def _over_instances(study: Study) -> Document:
@@ -204,7 +205,7 @@ def _from_traces(study: Study) -> Document:
 def _run_by_run(study: Study) -> Document:
     if not study.compared:
         return [f"A report lists up to {LISTED_UP_TO} runs one by one. `compare`, or a .csv report, lists them all."]
-    return [Heading("Run by run"), *describe_run_by_run(study.compared)] * (study.instances > 1)
+    return [Heading("Run by run"), *describe_run_by_run(study.compared)] if study.instances > 1 else []
 
 
 def _recipe(study: Study) -> Document:
@@ -224,7 +225,7 @@ def _recipe(study: Study) -> Document:
         Heading("Recipe"),
         f"{lead} These commands repeat the runs, from the folder of any files that they name:",
         Code("\n".join(repeating(run, study.store) for run in runs[:MOST_ROWS])),
-        *[f"Cut to {MOST_ROWS} of {len(runs):,} runs."] * (len(runs) > MOST_ROWS),
+        *note_if_cut(MOST_ROWS, len(runs), "runs"),
     ]
 
 

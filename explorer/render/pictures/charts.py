@@ -58,7 +58,7 @@ def audit_chart(audit: Audit) -> Figure:
     true_cost, h, counts = np.array(audit.quality.scatter).reshape(-1, 3).T
     over = all_cheaper(true_cost, h)
     for marked, colour, marker, label in (
-        (~over, BLUE, "o", "no overestimate" + " seen" * (not audit.complete)),
+        (~over, BLUE, "o", "no overestimate" if audit.complete else "no overestimate seen"),
         (over, VERMILION, "^", "overestimates"),
     ):
         if marked.any():

@@ -45,13 +45,13 @@ def picture(
     if path is None:
         with tempfile.TemporaryDirectory() as folder:
             return picture(reader, Path(folder, "search.svg"), max_nodes, iteration, duplicates, tree)
-    drawn = Picture(draw(reader, path, max_nodes, iteration, duplicates, tree))
+    drawn = Picture(_draw(reader, path, max_nodes, iteration, duplicates, tree))
     if (media_type := _SHOWN_AS.get(suffix_of(path, PICTURES))) and (file := Path(path).expanduser()).is_file():
         drawn.image, drawn.media_type = file.read_bytes(), media_type
     return drawn
 
 
-def draw(
+def _draw(
     reader: TraceReader,
     path: str | os.PathLike[str],
     max_nodes: int,

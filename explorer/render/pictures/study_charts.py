@@ -104,7 +104,7 @@ def effort_chart(study: Study) -> Figure:
 
 
 def trade_off_chart(study: Study) -> Figure:
-    mean = "mean " * (len(study.common) > 1)
+    mean = "mean " if len(study.common) > 1 else ""
     figure, axes = new_chart("Cost against effort", f"{mean}nodes generated", f"{mean}cost / {best_known(study)}")
 
     def place(summary: Summary) -> tuple[float, float]:

@@ -3,7 +3,6 @@
 import re
 from html import escape
 from pathlib import Path
-from typing import Any
 
 import pygraphviz
 
@@ -44,7 +43,7 @@ def stacked(*cells: str) -> str:
     return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="1">{rows}</TABLE>>'
 
 
-def new_graph(*caption: str) -> Any:
+def new_graph(*caption: str) -> pygraphviz.AGraph:
     graph = pygraphviz.AGraph(directed=True, strict=False, ordering="out", nodesep=0.14, ranksep=0.3, pad=0.15)
     lines = [text(caption[0], INK, 15, bold=True), *(text(line, INK, 11) for line in caption[1:] if line)]
     graph.graph_attr.update(label=stacked(*lines), labelloc="t", fontname=_FONT, bgcolor="white")
@@ -53,7 +52,7 @@ def new_graph(*caption: str) -> Any:
     return graph
 
 
-def add_edge(graph: Any, branch: Branch, words: str, dashed: bool = False) -> None:
+def add_edge(graph: pygraphviz.AGraph, branch: Branch, words: str, dashed: bool = False) -> None:
     look = {"color": BLUE, "penwidth": 3} if branch.on_solution else {"style": "dashed"} if dashed else {}
     if branch.skipped:
         words, look = f"… {counted(branch.skipped + 1, 'move')}", look | {"style": "dotted"}
@@ -61,7 +60,7 @@ def add_edge(graph: Any, branch: Branch, words: str, dashed: bool = False) -> No
     graph.add_edge(f"n{branch.parent}", f"n{branch.key}", **look, **label)
 
 
-def add_folds(graph: Any, tree: SearchTree) -> None:
+def add_folds(graph: pygraphviz.AGraph, tree: SearchTree) -> None:
     for branch in tree.branches:
         if branch.folded:
             graph.add_node(f"f{branch.key}", shape="plain", label=f"<{text(f'+{branch.folded:,}', GREY, 11)}>")
@@ -86,36 +85,47 @@ def _label(run: RunRecord, branch: Branch, change: str | None) -> str:
     order = text(f"#{branch.step}", VERMILION, 12, bold=True) if branch.step else ""
     title = (text(f"S{branch.node} ", colour, 11) if is_board else "") + order
     costs, shown = cost_text(run, branch.g, branch.h, spaced=True), shows_costs(run)
-    remark = ", ".join(["goal"] * branch.is_goal + [branch.outcome] * (branch.outcome not in ("root", "new")))
+    remarks = ["goal"] if branch.is_goal else []
+    if branch.outcome not in ("root", "new"):
+        remarks.append(branch.outcome)
     figures = text(costs if shown == "f" else f"{shown} = {costs}", colour, 11) if costs else ""
     return stacked(
         title,
         *(_lines(change, colour) if change else [state_cell(run, branch.state, colour)]),
         figures,
-        text(remark, GREY if faint else BLUE, 9) if remark else "",
+        text(", ".join(remarks), GREY if faint else BLUE, 9) if remarks else "",
     )
 
 
-def search_graph(run: RunRecord, tree: SearchTree) -> Any:
+def _move_label(run: RunRecord, branch: Branch) -> str:
+    """The action, where it says more than the state does, and the cost, unless that is an action's usual 1."""
+    cost, action = number(branch.cost, 4), branch.action or ""
+    if branch.action == branch.state or not domain_of(run.kind).names_moves:
+        return cost
+    return action if branch.cost == 1 else f"{action} {cost}"
+
+
+def search_graph(run: RunRecord, tree: SearchTree) -> pygraphviz.AGraph:
     title = f"{run.method} on {shorten(run.problem, 60)}"
     if tree.iteration:
         title += f", iteration {tree.iteration} (bound {number(tree.bound)})"
-    key = "#n: order of expansion. " + "Figures: g + h = f. " * (shows_costs(run) == "f")
-    key += f"Thick: the solution, of cost {number(run.cost)}." * any(branch.on_solution for branch in tree.branches)
+    key = "#n: order of expansion. "
+    if shows_costs(run) == "f":
+        key += "Figures: g + h = f. "
+    if any(branch.on_solution for branch in tree.branches):
+        key += f"Thick: the solution, of cost {number(run.cost)}."
     graph, changes = new_graph(title, key, fold_note(tree)), changes_in(run, tree.branches)
     for branch in tree.branches:
         faint = branch.outcome in ("duplicate", "pruned")
         look = {"color": BLUE, "penwidth": 2.5} if branch.on_solution else {"style": "rounded,dashed"} if faint else {}
         graph.add_node(f"n{branch.key}", label=_label(run, branch, changes.get(branch.key)), **look)
         if branch.parent is not None:
-            words = [branch.action or ""] * (branch.action != branch.state and domain_of(run.kind).names_moves)
-            words += [number(branch.cost, 4)] * (branch.cost != 1 or not words)
-            add_edge(graph, branch, " ".join(words), faint)
+            add_edge(graph, branch, _move_label(run, branch), faint)
     add_folds(graph, tree)
     return graph
 
 
-def save_graph(graph: Any, path: Path, suffix: str) -> None:
+def save_graph(graph: pygraphviz.AGraph, path: Path, suffix: str) -> None:
     if suffix == ".dot":
         path.write_text(graph.string(), "utf-8")
         return

@@ -11,7 +11,7 @@ from explorer.recording.importing import holds_trace
 from explorer.render.findings.runs import how_read
 from explorer.store.file.database import Store
 from explorer.web.requests import ProblemRequest, query_settings
-from explorer.web.wording import fault_of
+from explorer.web.wording import error_json
 
 _SHOWN = 6
 
@@ -33,10 +33,10 @@ class Reading:
 def _graph_facts(graph: GraphBackdrop) -> dict[str, str]:
     arcs = zip(graph.sources[:_SHOWN], graph.targets[:_SHOWN], graph.costs[:_SHOWN].tolist(), strict=True)
     first = [f"{graph.names[tail]} → {graph.names[head]} costs {number(cost, 10)}" for tail, head, cost in arcs]
+    names = listed(list(graph.names[: _SHOWN + 1]), _SHOWN + 1)
     return {
-        counted(len(graph.names), "node"): listed(list(graph.names[: _SHOWN + 1]), _SHOWN + 1)
-        + ", …" * (len(graph.names) > _SHOWN + 1),
-        counted(len(graph.costs), "arc"): "; ".join(first) + "; …" * (len(graph.costs) > _SHOWN),
+        counted(len(graph.names), "node"): f"{names}, …" if len(graph.names) > _SHOWN + 1 else names,
+        counted(len(graph.costs), "arc"): "; ".join([*first, "…"] if len(graph.costs) > _SHOWN else first),
     }
 
 
@@ -85,5 +85,5 @@ def reading_of(store: Store, request: ProblemRequest) -> Reading:
     try:
         _read(reading, store, request)
     except InputError as error:
-        reading.fault = fault_of(error, store.path)
+        reading.fault = error_json(error, store.path)
     return reading

@@ -40,3 +40,9 @@ addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   notify(event.reason.message);
 });
+
+/** Goes to a new run. It ends only if the visitor comes back, so `Task.once` ignores clicks while that page loads. */
+export function openRun(run) {
+  location.assign(`/runs/${run.id}`);
+  return new Promise((back) => addEventListener("pageshow", back, { once: true }));
+}

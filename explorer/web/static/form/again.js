@@ -1,8 +1,7 @@
 // The menu in a replay's header that runs its problem with another algorithm.
 import { $, all } from "../../../viewer/static/page.js";
 import { Task } from "../../../viewer/static/task.js";
-import { post } from "../requests.js";
-import { openRun } from "./starting.js";
+import { openRun, post } from "../requests.js";
 
 const menu = $("#again");
 const starting = new Task({ busy: menu });

@@ -6,8 +6,7 @@ import { fieldValue, markFields, showDraft } from "../form/fields.js";
 import { Files } from "../form/files.js";
 import { Painter } from "../form/painter.js";
 import { faultParts, showReading, showUsualHeuristic } from "../form/reading.js";
-import { openRun } from "../form/starting.js";
-import { post } from "../requests.js";
+import { openRun, post } from "../requests.js";
 
 const TYPING_PAUSE = 250; // milliseconds
 

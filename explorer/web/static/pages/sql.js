@@ -35,12 +35,8 @@ function showDraft({ query }) {
   }
   for (const field of fields()) field.value = typedFor(field.dataset.name);
   if (editor.value !== query) editor.value = query;
-  saved.selectedIndex = Math.max(
-    0,
-    all("option", saved)
-      .map((option) => option.value)
-      .indexOf(query),
-  );
+  const place = all("option", saved).findIndex((option) => option.value === query);
+  saved.selectedIndex = Math.max(0, place);
 }
 
 /** `warning` says what the answer lacks. */
@@ -70,7 +66,7 @@ async function fetchFile(signal) {
 
 function saveFile([content, headers]) {
   element("a", { href: URL.createObjectURL(content), download: "query.csv" }).click();
-  const remarks = ["X-Truncated", "X-Packed-Runs"].map((name) => headers.get(name));
+  const remarks = ["X-Truncated", "X-Packed-Runs", "X-Summary-Runs"].map((name) => headers.get(name));
   tell("Downloaded.", remarks.filter(Boolean).join(" "));
 }
 
