@@ -2,15 +2,15 @@
 
 import copy
 import hashlib
-import os
 import pickle
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
+
+from explorer.drafts import keep_in_cache
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
@@ -27,15 +27,12 @@ def load(file: Path) -> Any:
 
 
 def save(file: Path, result: Any) -> None:
-    """Whole or not at all. Code that holds an address, as of a large global array, is of no use to another process."""
+    """Code that holds an address, as of a large global array, is of no use to another process."""
     if result.library.has_dynamic_globals:
         return
     code, description, environment, _, *rest = result._reduce()
     description = copy.copy(description)
     description.argtypes = ()  # our types belong to this process, and loading does not need them
-    with suppress(OSError, pickle.PicklingError):
+    with suppress(pickle.PicklingError):
         content = pickle.dumps((code, description, environment, None, *rest))
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=file.parent) as folder:
-            (draft := Path(folder) / file.name).write_bytes(hashlib.sha256(content).digest() + content)
-            os.replace(draft, file)
+        keep_in_cache(file, hashlib.sha256(content).digest() + content)

@@ -8,17 +8,16 @@ On small boards the blank's cell is part of the index, which makes the estimate 
 would take sixteen times the memory, so an entry is the least over the blank's cells.
 """
 
-import os
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
-from pathlib import Path
+from io import BytesIO
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from explorer import progress
+from explorer.drafts import keep_in_cache
 from explorer.errors import InputError
 from explorer.jit import kernel
 from explorer.locations import cache_folder
@@ -131,22 +130,14 @@ def _build(width: int, height: int, homes: Sequence[int], blank: int, label: str
     return moves
 
 
-def _save(path: Path, moves: Any) -> None:
-    """Whole or not at all, so that another process never reads half a file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        np.savez(draft := Path(folder) / path.name, moves=moves)
-        os.replace(draft, path)
-
-
 def _database(width: int, height: int, homes: Sequence[int], blank: int, label: str) -> Any:
     path = cache_folder() / "patterns" / f"v1-{height}x{width}-blank{blank}-{'-'.join(map(str, homes))}.npz"
     with suppress(Exception), np.load(path) as saved:  # the archive's checksum catches damage
         if (moves := saved["moves"]).shape == (16 ** _digits(width, height, homes),) and moves.dtype == np.uint8:
             return moves
     moves = _build(width, height, homes, blank, label)
-    with suppress(OSError):
-        _save(path, moves)
+    np.savez(archive := BytesIO(), moves=moves)
+    keep_in_cache(path, archive.getvalue())
     return moves
 
 

@@ -13,6 +13,7 @@ import psutil
 
 from explorer import progress
 from explorer.child_processes import Child, OverBudget
+from explorer.drafts import keep_in_cache
 from explorer.errors import InputError, shorten
 from explorer.formats.problems.planning.sas import read_sas
 from explorer.formats.problems.planning.task_files import is_domain_file, without_comments
@@ -92,9 +93,7 @@ def ground(task: Source, domain: Source) -> bytes:
         return gzip.decompress(kept.read_bytes())
     with tempfile.TemporaryDirectory() as folder:
         output = _translated(task, domain, texts, Path(folder))
-    with suppress(OSError):
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        kept.write_bytes(gzip.compress(output, 1))
+    keep_in_cache(kept, gzip.compress(output, 1))
     return output
 
 
