@@ -66,6 +66,16 @@ def test_both_can_be_swept_in_a_suite(ex, hops):
         assert expanded(run) == expanded(ex.run("dimmed", "hops", "part", seed=seed, share=2))
 
 
+def test_a_suite_runs_again_when_the_file_of_its_algorithm_has_changed(ex, hops):
+    suite = {"instances": [{"problem": "romania"}], "configurations": [{"algorithm": "hops"}]}
+    code, made = FILE.read_text("utf-8").replace("__file__", repr(str(FILE))), []
+    for last_line in ("", "", "# changed"):
+        Path("mine.py").write_text(code + last_line, "utf-8")
+        runpy.run_path("mine.py")
+        made.append(ex.experiment(suite, jobs=1).new)
+    assert made == [1, 0, 1]
+
+
 def test_a_suite_never_runs_the_program_itself_again(ex, hops):
     runpy.run_path(str(FILE), run_name="__main__")
     with pytest.raises(InputError, match="register hops in a file of its own"):
