@@ -59,6 +59,19 @@ def test_an_empty_file_and_an_earlier_output_are_replaced(ex, write, writer, end
     assert earlier and path.read_bytes() != earlier
 
 
+@pytest.mark.parametrize(
+    ("writer", "name"), [("draw", "tree.dot"), ("export", "graph.graphml"), ("report", "paper.tex")]
+)
+def test_work_that_began_as_a_copy_of_an_output_is_kept_once_it_has_lost_the_mark(ex, writer, name):
+    run = ex.run("romania")
+    WRITERS[writer](ex, run, name)
+    *lines, mark = Path(name).read_bytes().splitlines(keepends=True)
+    assert b"Written by Search Explorer" in mark
+    Path(name).write_bytes(b"".join(lines))
+    with pytest.raises(InputError, match=f"would overwrite {name}"):
+        WRITERS[writer](ex, run, name)
+
+
 def test_a_graph_outlives_the_export_of_another_run(cli, write):
     graph = '{"edges": [["S", "G", 1]]}'
     cli("run", "romania")

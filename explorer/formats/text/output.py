@@ -1,12 +1,12 @@
-"""Writes a file whole or not at all, and never over a file of another kind."""
+"""Writes an output whole or not at all, and never over a file of another kind."""
 
 import os
-import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from explorer.drafts import draft_of
 from explorer.errors import InputError
 from explorer.formats.text.own_files import is_ours, mark_as_ours
 
@@ -43,10 +43,8 @@ def drafted(path: str | os.PathLike[str], is_same_kind: Callable[[Path], bool] =
     target = Path(path).expanduser()
     try:
         _require_replaceable(target, is_same_kind)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".draft-") as folder:
-            draft = Path(folder) / target.name
+        with draft_of(target) as draft:
             yield draft
             mark_as_ours(draft)
-            os.replace(draft, target)
     except OSError as error:
         raise InputError(f"cannot write {os.fspath(path)}: {str(error.strerror or error).lower()}") from None
