@@ -1,0 +1,30 @@
+"""One class for each kind of search. A run stores a `Discipline`, and its readers ask the class that it names."""
+
+from functools import cache
+
+from explorer.errors import InputError
+from explorer.kinds.by_arrival import DepthFirst, Queue, Stack
+from explorer.kinds.by_key import Beam, BestFirst, FromBothEnds, Undeclared
+from explorer.kinds.games import AndOr, GameTree
+from explorer.kinds.kind import SearchKind
+from explorer.trace import Discipline
+
+_BUILT_IN = (Queue, Stack, DepthFirst, BestFirst, FromBothEnds, Beam, Undeclared, GameTree)
+SEARCH_KINDS: dict[str, type[SearchKind]] = {kind.name: kind for kind in _BUILT_IN}
+
+
+def register_kind(kind: type[SearchKind]) -> None:
+    """Make a kind of search of your own known to this process, by its name."""
+    if not (isinstance(kind, type) and issubclass(kind, SearchKind) and kind.name):
+        raise InputError("register_kind takes a subclass of SearchKind that has a `name`")
+    if SEARCH_KINDS.get(kind.name) in _BUILT_IN:
+        raise InputError(f"{kind.name} is a built-in kind of search; give yours another name")
+    SEARCH_KINDS[kind.name] = kind
+    kind_of.cache_clear()
+
+
+@cache
+def kind_of(discipline: Discipline) -> SearchKind:
+    """A kind that this process does not know is a plain `SearchKind`, which tells only what the trace shows."""
+    kind = AndOr if discipline.wins_only else SEARCH_KINDS.get(discipline.order, SearchKind)
+    return kind(discipline)

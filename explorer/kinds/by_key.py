@@ -1,0 +1,109 @@
+"""Searches that sort Open by a figure: a weighted sum of g and h, or a key that the trace records."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+from explorer.kinds.open_list import OpenList
+from explorer.kinds.questions import Figures, Occasion, OpenEntries, Reason, Remark
+from explorer.trace import Discipline
+
+
+class _ByKey(OpenList):
+    shows_keys = True
+
+    def sort_keys(self, entries: OpenEntries) -> dict[str, Figures]:
+        keys, (h_sign, time_sign) = {"turn": self.turn(entries)}, self.rule.tie_signs
+        if self.two_sided:
+            keys["side"] = entries.side
+        if self.sorted_by or h_sign:
+            keys["tie"] = entries.recorded_tie if self.sorted_by else h_sign * entries.h
+        if self.rule.by_name:
+            keys["name"] = entries.alphabetical_places(whole_paths=self.rule.ties == "lexicographic")
+        return keys | {"time": time_sign * entries.time}
+
+    def way_of_choosing(self, algorithm: str, options: Mapping[str, Any]) -> Hashable:
+        weights = super().way_of_choosing(algorithm, options)
+        shaping = sorted((name, value) for name, value in options.items() if name.startswith(("priority", "factor")))
+        return (weights, algorithm, *shaping) if self.sorted_by else weights
+
+    @property
+    def details(self) -> tuple[str, ...]:
+        shown = {"direction": self.two_sided, "path": self.rule.paths, "priority": self.sorted_by}
+        return tuple(name for name, is_shown in shown.items() if is_shown)
+
+    @property
+    def legend(self) -> list[str]:
+        return [f"After @ stands what Open is sorted by: {self.sorted_by}."] if self.sorted_by else []
+
+
+class BestFirst(_ByKey):
+    name = "best-first"
+
+    def __init__(self, rule: Discipline) -> None:
+        super().__init__(rule)
+        self.key_name = "priority" if self.sorted_by else "f"
+        self.goes_by_cost = bool(rule.g_weight) and not self.sorted_by and not self.two_sided
+
+    def why_its_turn_came(self, node: Occasion) -> Reason:
+        return node.against_its_rival()
+
+    def faults(self, options: Mapping[str, Any], is_ours: bool) -> set[str]:
+        """A search may declare that it tests for the goal early, or that it does not revise its paths."""
+        rule, duplicates = self.rule, options.get("duplicates")
+        revises = bool(rule.g_weight) and not rule.tree
+        keeps_its_bound = not is_ours and rule.h_weight > rule.g_weight  # weighted A* need not reopen
+        possible = {
+            "out-of-order": True,
+            "stale-priority": self.goes_by_cost,
+            "inadmissible-h": self.goes_by_cost and self.uses_h,
+            "early-goal": not self.two_sided and options.get("goal_test") != "generation",
+            "missed-update": revises and duplicates != "drop",
+            "missed-reopening": revises and duplicates in (None, "reopen") and not keeps_its_bound,
+        }
+        return super().faults(options, is_ours) | {fault for fault, can_be in possible.items() if can_be}
+
+    @property
+    def promised_factor(self) -> float | None:
+        return max(1.0, self.rule.h_weight / self.rule.g_weight) if self.goes_by_cost else None
+
+    def figures(self, has_h: bool) -> str:
+        return super().figures(has_h and bool(self.rule.h_weight or self.two_sided))
+
+
+class FromBothEnds(BestFirst):
+    name = "bidirectional"
+    two_sided = True
+    grows_from_the_start = False
+
+    @property
+    def legend(self) -> list[str]:
+        return [*super().legend, "← marks the search from the goal."]
+
+
+class Beam(_ByKey):
+    """Level by level, keeping the best few of each. Hill climbing keeps one, and never goes uphill."""
+
+    name = "beam"
+    takes_whole_levels = True
+
+    def sort_keys(self, entries: OpenEntries) -> dict[str, Figures]:
+        return {"level": entries.depth} | super().sort_keys(entries)
+
+    def why_its_turn_came(self, node: Occasion) -> Reason:
+        return Remark.KEPT_IN_LEVEL if node.is_ours else None
+
+    def why_dropped(self, node: Occasion) -> Reason:
+        return Remark.NOT_CLIMBED if self.rule.downhill else node.against_the_beam()
+
+    def way_of_choosing(self, algorithm: str, options: Mapping[str, Any]) -> Hashable:
+        return super().way_of_choosing(algorithm, options), self.rule.downhill, options.get("width")
+
+
+class Undeclared(_ByKey):
+    """Someone else's search, which did not say how it sorts Open."""
+
+    name = "unknown"
+    caveats = ("The order of Open was not recorded, so it is shown by f.",)
+
+    def faults(self, options: Mapping[str, Any], is_ours: bool) -> set[str]:
+        return {"no-path"}

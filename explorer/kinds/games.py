@@ -1,0 +1,58 @@
+"""Searches of a game's tree. They back values up, and their replays count those events and not steps."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any, ClassVar
+
+from explorer.kinds.kind import SearchKind
+from explorer.trace import PLAYERS
+
+
+class GameTree(SearchKind):
+    name = "game"
+    roles: ClassVar[dict[str, str]] = {player: player.upper() for player in PLAYERS}
+    best_line: ClassVar[str] = "principal variation"
+    finds_a_strategy: ClassVar[bool] = False
+    """It asks only whether a win can be forced, and how."""
+
+    @property
+    def has_window(self) -> bool:
+        """Its cutoffs come from α and β, which a replay then shows."""
+        return self.rule.prunes
+
+    @property
+    def values_are_for(self) -> str:
+        return "MAX, who moves second" if self.rule.min_first else "the player at the root"
+
+    @property
+    def moves_of_max_and_min(self) -> tuple[str, str]:
+        return ("MAX's move", "MIN's") if self.rule.min_first else ("our move", "theirs")
+
+    def value_form(self, event: str, value: float) -> str:
+        """How to write what an event says of a node, with {} for the value."""
+        return {"leaf": "[{}]", "lower": "≥{}", "upper": "≤{}", "exact": "={}"}[event]
+
+    answer_form: ClassVar[str] = "value {}"
+
+    def way_of_choosing(self, algorithm: str, options: Mapping[str, Any]) -> Hashable:
+        return self.name
+
+    def figures(self, has_h: bool) -> str:
+        return "f" if has_h else "g"
+
+    @property
+    def jumps(self) -> dict[str, str]:
+        return {"cutoff": "cutoff"}
+
+
+class AndOr(GameTree):
+    roles: ClassVar[dict[str, str]] = {"max": "OR", "min": "AND"}
+    best_line = "winning strategy"
+    finds_a_strategy = True
+    answer_form = "a win can be forced"
+
+    @property
+    def has_window(self) -> bool:
+        return False
+
+    def value_form(self, event: str, value: float) -> str:
+        return "solvable" if value > 0 else "unsolvable"

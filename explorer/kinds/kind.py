@@ -1,0 +1,148 @@
+"""The questions that replay, `why`, `check`, `diff`, `grade` and the pages ask of a kind of search."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any, ClassVar
+
+from explorer.kinds.questions import Entries, Figures, Occasion, OpenEntries, Reason
+from explorer.trace import Discipline
+
+
+class SearchKind:
+    """As it stands, a search with no Open list, of which nothing is known but its trace.
+
+    Every answer here is true of any search. A subclass overrides those of which it knows more.
+    """
+
+    name: ClassVar[str] = ""
+    """The `order` of its runs' `Discipline`."""
+
+    def __init__(self, rule: Discipline) -> None:
+        self.rule = rule
+        self.nodes_are_paths = rule.tree
+        """One state can have many nodes."""
+        self.uses_h = rule.uses_h
+        self.seeks_a_goal = not rule.exhaustive
+        self.bound_on = rule.bound_on
+        """What its iterations bound: `depth`, `f`, or nothing."""
+        self.sorted_by = rule.key
+        """In words, where the trace records each node's key."""
+        self.f_weights = (1.0, 1.0) if rule.key else (rule.g_weight, rule.h_weight)
+        """Of g and h in the f that is shown. Beside a recorded key, f is plain g + h."""
+
+    # What does its trace hold?
+
+    has_open: ClassVar[bool] = False
+    """Its nodes wait on Open, in the order of `sort_keys`, and then go to Closed."""
+    makes_all_successors: ClassVar[bool] = False
+    """Each expansion generates them all, before the next begins."""
+    grows_from_the_start: ClassVar[bool] = False
+    """It has one root, and ends on taking a goal or on running out of states."""
+    two_sided: ClassVar[bool] = False
+    """Each node belongs to the search from the start, or to that from the goal."""
+
+    @property
+    def may_prune(self) -> bool:
+        return True
+
+    # What may come next?
+
+    rule_of_choice: ClassVar[str] = ""
+    """What `may_come_next` asks for, in words."""
+
+    def may_come_next(self, entries: Entries, step: Figures) -> Figures:
+        """With no Open list: may each of these nodes be expanded at its step? None if that is not known."""
+        return None
+
+    def turn(self, entries: Entries) -> Figures:
+        """With an Open list: the least must go first, however ties are broken."""
+        return entries.key
+
+    def turn_among_equals(self, entries: Entries) -> Figures:
+        """A tie that the algorithm itself settles, and that is nobody else's to break."""
+        return 0.0
+
+    def sort_keys(self, entries: OpenEntries) -> dict[str, Figures]:
+        """All that orders Open, by name, with the most significant first."""
+        return {"time": entries.time}
+
+    key_name = ""
+    """What to call `turn` in a sentence, where it is a figure of the node that all of Open is sorted by."""
+    shows_keys: ClassVar[bool] = False
+    """A node that waits is named with its key."""
+    goes_by_cost = False
+    """One Open is sorted by a sum in which g counts, so that f can be held against the cost of a solution."""
+    may_be_recursive: ClassVar[bool] = False
+    """A program may do it by recursion, and so never come back for a node's other successors."""
+    takes_whole_levels: ClassVar[bool] = False
+    """It picks all that it will expand at one depth before it expands any."""
+
+    @property
+    def prunes_loops(self) -> bool:
+        """Its nodes are paths, none of which comes back to a state on it."""
+        return False
+
+    # Why did this happen to a node?
+
+    def why_chosen(self, node: Occasion) -> Reason:
+        return None
+
+    def why_pruned(self, node: Occasion) -> Reason:
+        return None
+
+    def why_dropped(self, node: Occasion) -> Reason:
+        return None
+
+    def why_met_again(self, node: Occasion, outcome: str) -> Reason:
+        """Of a path to a node that it had already: why the outcome was `duplicate`, `improved` or `reopened`."""
+        return None
+
+    # What does `check` hold it to?
+
+    def faults(self, options: Mapping[str, Any], is_ours: bool) -> set[str]:
+        """Of the faults that only some searches can have, those that this one can."""
+        return set()
+
+    measure: ClassVar[str] = "cost"
+    """What makes one answer better than another: `cost` or `moves`."""
+
+    @property
+    def promised_factor(self) -> float | None:
+        """How far from the best its answer may be. None if it promises nothing."""
+        return None
+
+    # When are two runs alike?
+
+    def way_of_choosing(self, algorithm: str, options: Mapping[str, Any]) -> Hashable | None:
+        """Equal for two runs that choose their next node alike, ties aside. None if `diff` cannot reason from it."""
+        return None
+
+    @property
+    def way_with_repeats(self) -> Hashable:
+        """Equal for two runs that make a node of the same paths."""
+        return self.rule.tree, self.rule.loops, self.rule.marks_late
+
+    # What does a replay show?
+
+    def figures(self, has_h: bool) -> str:
+        """Which figures explain its choices: `f`, `g`, `h` or none."""
+        if has_h and self.rule.h_weight:
+            return "f" if self.rule.g_weight else "h"
+        return "g"
+
+    @property
+    def details(self) -> tuple[str, ...]:
+        """What else is shown of a node: its `direction`, `path` or `priority`."""
+        return ()
+
+    @property
+    def legend(self) -> list[str]:
+        """Sentences that explain the details."""
+        return []
+
+    caveats: ClassVar[tuple[str, ...]] = ()
+    """Sentences to follow a replay."""
+
+    @property
+    def jumps(self) -> dict[str, str]:
+        """The events that a player can jump to, each with the name on its button."""
+        return {"iteration": "iteration"} if self.bound_on else {}

@@ -1,0 +1,56 @@
+"""What all searches with an Open list have in common."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+from explorer.kinds.kind import SearchKind
+from explorer.kinds.questions import Occasion, Reason, Remark
+
+
+class OpenList(SearchKind):
+    has_open = True
+    makes_all_successors = True
+    grows_from_the_start = True
+
+    @property
+    def may_prune(self) -> bool:
+        return self.rule.tree
+
+    @property
+    def prunes_loops(self) -> bool:
+        return self.rule.tree and not self.rule.loops and not self.rule.marks_late
+
+    def why_chosen(self, node: Occasion) -> Reason:
+        if not node.is_ours and node.was_taken_before():
+            return Remark.AGAIN
+        return self.why_its_turn_came(node)
+
+    def why_its_turn_came(self, node: Occasion) -> Reason:
+        return None
+
+    def why_pruned(self, node: Occasion) -> Reason:
+        looks_for_loops = not self.rule.loops and not (self.bound_on == "f" and node.has_few_cycles())
+        if looks_for_loops and node.closes_a_loop():
+            return Remark.ON_OWN_PATH
+        return node.against_the_bound(self.bound_on)
+
+    def why_dropped(self, node: Occasion) -> Reason:
+        return Remark.SUPERSEDED if self.rule.marks_late else None
+
+    def why_met_again(self, node: Occasion, outcome: str) -> Reason:
+        return Remark.WAS_EXPANDED if outcome == "duplicate" and self.rule.marks_late else node.against_the_kept_path()
+
+    def faults(self, options: Mapping[str, Any], is_ours: bool) -> set[str]:
+        return {"missing-successor", "never-generated", "repeated-expansion", "gave-up", "no-path"}
+
+    def way_of_choosing(self, algorithm: str, options: Mapping[str, Any]) -> Hashable:
+        return self.name, self.rule.g_weight, self.rule.h_weight
+
+    def figures(self, has_h: bool) -> str:
+        if has_h:
+            return "f" if self.rule.g_weight else "h"
+        return "g"
+
+    @property
+    def jumps(self) -> dict[str, str]:
+        return {"reopening": "reopening", "layer": "f-layer"} | super().jumps
