@@ -68,7 +68,7 @@ def find_state(reader: TraceReader, state: Any) -> tuple[str, list[int]]:
         packed = instance.state_of(text)
         text = text if instance.text_by_moves is not None else instance.state_texts([packed])[0]
         found = reader.nodes_of([text])
-        if not found and instance.text_by_moves is not None and not run.discipline.tree:
+        if not found and instance.text_by_moves is not None and not run.search_kind.nodes_are_paths:
             same = np.flatnonzero(state_keys(reader) == state_key(run.kind, text))[:1].tolist()
             found = list(zip(same, reader.states(same), strict=True))
     elif not found:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from explorer.analysis.finding import Finding
 from explorer.api.frames import frame_of
 from explorer.errors import ExplorerError
+from explorer.kinds import game_kind_of
 from explorer.render.printing import Layout, shown
 from explorer.store.file.database import Store
 from explorer.store.records import RunRecord, find_record, read_path, record_fields
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from explorer.analysis.heuristics.audit import Audit
     from explorer.analysis.heuristics.quality import TrueCosts
     from explorer.analysis.heuristics.weak_spots import WeakSpots
-    from explorer.analysis.replay.frames import Frame, Replay
+    from explorer.analysis.replay.frames import Frame, Replay, Step
     from explorer.analysis.replay.games import StrategyNode
     from explorer.analysis.replay.timeline import Timeline
     from explorer.analysis.study.branching import Branching
@@ -132,7 +133,11 @@ class Run(Finding, RunRecord):
     @cached_property
     def strategy(self) -> "list[StrategyNode] | None":
         """The solution tree of a recorded AND/OR search that found a win, parents before their children."""
-        if not self.discipline.wins_only or self.status != "solved" or not self.has_trace:
+        if (
+            not (self.is_game and game_kind_of(self.discipline).finds_a_strategy)
+            or self.status != "solved"
+            or not self.has_trace
+        ):
             return None
         from explorer.analysis.replay.games import winning_strategy
 
@@ -182,8 +187,8 @@ class Run(Finding, RunRecord):
         found = replay_game(self.reader, first, steps) if self.is_game else replay(self.reader, first, steps, limit)
         return shown(found, lambda: (describe_game_replay if self.is_game else describe_replay)(self, found))
 
-    def at(self, step: int, limit: int | None = None) -> "Frame":
-        """Open and Closed after this many expansions; for a game, the event with this number."""
+    def at(self, step: int, limit: int | None = None) -> "Frame | Step":
+        """Open and Closed after this many expansions; with no Open, the step; for a game, that event."""
         return shown(self.replay(step, 1, limit).steps[0], lambda: self.replay(step, 1, limit or 12).describe())
 
     def draw(

@@ -9,6 +9,8 @@ from explorer.kinds.games import AndOr, GameTree
 from explorer.kinds.kind import SearchKind
 from explorer.trace import Discipline
 
+__all__ = ["SEARCH_KINDS", "SearchKind", "game_kind_of", "kind_of", "register_kind"]
+
 _BUILT_IN = (Queue, Stack, DepthFirst, BestFirst, FromBothEnds, Beam, Undeclared, GameTree)
 SEARCH_KINDS: dict[str, type[SearchKind]] = {kind.name: kind for kind in _BUILT_IN}
 
@@ -28,3 +30,9 @@ def kind_of(discipline: Discipline) -> SearchKind:
     """A kind that this process does not know is a plain `SearchKind`, which tells only what the trace shows."""
     kind = AndOr if discipline.wins_only else SEARCH_KINDS.get(discipline.order, SearchKind)
     return kind(discipline)
+
+
+def game_kind_of(discipline: Discipline) -> GameTree:
+    kind = kind_of(discipline)
+    assert isinstance(kind, GameTree)
+    return kind

@@ -5,13 +5,19 @@ from typing import Any
 
 from explorer.kinds.open_list import OpenList
 from explorer.kinds.questions import Entries, Figures, Occasion, OpenEntries, Reason, Remark
+from explorer.trace import Discipline
 
 
 class _ByArrival(OpenList):
+    goes_by_arrival = True
     measure = "moves"
 
     def faults(self, options: Mapping[str, Any], is_ours: bool) -> set[str]:
         return super().faults(options, is_ours) | {"out-of-order"}
+
+    @property
+    def has_plain_open(self) -> bool:
+        return True
 
     def figures(self, has_h: bool) -> str:
         return super().figures(has_h) if has_h else ""
@@ -35,7 +41,7 @@ class Stack(_ByArrival):
     """The newest family goes first. Within it, the last child does, or the first, or the one with the least h."""
 
     name = "stack"
-    may_be_recursive = True
+    newest_first = True
 
     def turn(self, entries: Entries) -> Figures:
         return -entries.since
@@ -64,7 +70,11 @@ class DepthFirst(OpenList):
 
     name = "depth-first"
     makes_all_successors = False
-    may_be_recursive = True
+    newest_first = True
+
+    def __init__(self, rule: Discipline) -> None:
+        super().__init__(rule)
+        self.goes_by_f = rule.bound_on != "depth"
 
     def turn(self, entries: Entries) -> Figures:
         return -entries.since
@@ -76,4 +86,4 @@ class DepthFirst(OpenList):
         return Remark.WITHIN_BOUND if node.is_ours else None
 
     def figures(self, has_h: bool) -> str:
-        return super().figures(has_h) if has_h or self.bound_on != "depth" else ""
+        return super().figures(has_h) if has_h or self.goes_by_f else ""

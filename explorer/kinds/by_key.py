@@ -10,6 +10,7 @@ from explorer.trace import Discipline
 
 class _ByKey(OpenList):
     shows_keys = True
+    goes_by_f = True
 
     def sort_keys(self, entries: OpenEntries) -> dict[str, Figures]:
         keys, (h_sign, time_sign) = {"turn": self.turn(entries)}, self.rule.tie_signs
@@ -43,6 +44,7 @@ class BestFirst(_ByKey):
         super().__init__(rule)
         self.key_name = "priority" if self.sorted_by else "f"
         self.goes_by_cost = bool(rule.g_weight) and not self.sorted_by and not self.two_sided
+        self.is_like_astar = self.goes_by_cost and rule.h_weight in (0, 1) and not rule.tree
 
     def why_its_turn_came(self, node: Occasion) -> Reason:
         return node.against_its_rival()
@@ -61,6 +63,10 @@ class BestFirst(_ByKey):
             "missed-reopening": revises and duplicates in (None, "reopen") and not keeps_its_bound,
         }
         return super().faults(options, is_ours) | {fault for fault, can_be in possible.items() if can_be}
+
+    @property
+    def has_plain_open(self) -> bool:
+        return not self.sorted_by and not self.two_sided
 
     @property
     def promised_factor(self) -> float | None:
@@ -107,3 +113,7 @@ class Undeclared(_ByKey):
 
     def faults(self, options: Mapping[str, Any], is_ours: bool) -> set[str]:
         return {"no-path"}
+
+    @property
+    def rules_are_known(self) -> bool:
+        return False

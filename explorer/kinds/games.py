@@ -9,6 +9,8 @@ from explorer.trace import PLAYERS
 
 class GameTree(SearchKind):
     name = "game"
+    lists = ("events",)
+    plotted = ("root value", "depth")
     roles: ClassVar[dict[str, str]] = {player: player.upper() for player in PLAYERS}
     best_line: ClassVar[str] = "principal variation"
     finds_a_strategy: ClassVar[bool] = False
@@ -18,6 +20,10 @@ class GameTree(SearchKind):
     def has_window(self) -> bool:
         """Its cutoffs come from α and β, which a replay then shows."""
         return self.rule.prunes
+
+    @property
+    def cuts_on_equality(self) -> bool:
+        return not self.rule.strict
 
     @property
     def values_are_for(self) -> str:
@@ -42,6 +48,11 @@ class GameTree(SearchKind):
     @property
     def jumps(self) -> dict[str, str]:
         return {"cutoff": "cutoff"}
+
+    @property
+    def for_the_player(self) -> dict[str, Any]:
+        rule = self.rule
+        return super().for_the_player | {"prunes": rule.prunes, "averages": rule.averages, "wins_only": rule.wins_only}
 
 
 class AndOr(GameTree):

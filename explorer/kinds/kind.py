@@ -26,6 +26,7 @@ class SearchKind:
         """What its iterations bound: `depth`, `f`, or nothing."""
         self.sorted_by = rule.key
         """In words, where the trace records each node's key."""
+        self.tie_rule = rule.ties
         self.f_weights = (1.0, 1.0) if rule.key else (rule.g_weight, rule.h_weight)
         """Of g and h in the f that is shown. Beside a recorded key, f is plain g + h."""
 
@@ -69,10 +70,16 @@ class SearchKind:
     """What to call `turn` in a sentence, where it is a figure of the node that all of Open is sorted by."""
     shows_keys: ClassVar[bool] = False
     """A node that waits is named with its key."""
+    goes_by_arrival: ClassVar[bool] = False
+    """A node's turn is fixed by when it was generated, and by none of its figures."""
+    goes_by_f = False
+    """A node's f decides whether it is expanded, or when."""
     goes_by_cost = False
     """One Open is sorted by a sum in which g counts, so that f can be held against the cost of a solution."""
-    may_be_recursive: ClassVar[bool] = False
-    """A program may do it by recursion, and so never come back for a node's other successors."""
+    is_like_astar = False
+    """A graph search by g + h or by g, whose expansions the optimal cost divides into those it must make and others."""
+    newest_first: ClassVar[bool] = False
+    """It goes deep. A program may do that by recursion, and never come back for a node's other successors."""
     takes_whole_levels: ClassVar[bool] = False
     """It picks all that it will expand at one depth before it expands any."""
 
@@ -80,6 +87,16 @@ class SearchKind:
     def prunes_loops(self) -> bool:
         """Its nodes are paths, none of which comes back to a state on it."""
         return False
+
+    @property
+    def drops_late_paths(self) -> bool:
+        """Each path to a state waits as a node, until one of them is expanded."""
+        return self.rule.marks_late
+
+    @property
+    def may_loop(self) -> bool:
+        """A path may come back to a state on it."""
+        return self.rule.loops
 
     # Why did this happen to a node?
 
@@ -101,6 +118,15 @@ class SearchKind:
     def faults(self, options: Mapping[str, Any], is_ours: bool) -> set[str]:
         """Of the faults that only some searches can have, those that this one can."""
         return set()
+
+    @property
+    def rules_are_known(self) -> bool:
+        return bool(self.rule_of_choice)
+
+    @property
+    def has_plain_open(self) -> bool:
+        """Its one Open is ordered by arrival or by g and h, so that someone else's trace can be held to it."""
+        return False
 
     measure: ClassVar[str] = "cost"
     """What makes one answer better than another: `cost` or `moves`."""
@@ -130,6 +156,11 @@ class SearchKind:
         return "g"
 
     @property
+    def has_f_layers(self) -> bool:
+        """Its f is g + h or g, so that its expansions can be counted by f beside another search's."""
+        return False
+
+    @property
     def details(self) -> tuple[str, ...]:
         """What else is shown of a node: its `direction`, `path` or `priority`."""
         return ()
@@ -139,6 +170,10 @@ class SearchKind:
         """Sentences that explain the details."""
         return []
 
+    lists: ClassVar[tuple[str, ...]] = ("generated",)
+    """What a player lists beside its picture."""
+    plotted: ClassVar[tuple[str, str]] = ("g", "h")
+    """The two series that a player draws over the run."""
     caveats: ClassVar[tuple[str, ...]] = ()
     """Sentences to follow a replay."""
 
@@ -146,3 +181,8 @@ class SearchKind:
     def jumps(self) -> dict[str, str]:
         """The events that a player can jump to, each with the name on its button."""
         return {"iteration": "iteration"} if self.bound_on else {}
+
+    @property
+    def for_the_player(self) -> dict[str, Any]:
+        """What its scripts need to know."""
+        return {"lists": self.lists, "weight": self.f_weights[1], "sorted_by": self.sorted_by}

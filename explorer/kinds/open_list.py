@@ -11,6 +11,8 @@ class OpenList(SearchKind):
     has_open = True
     makes_all_successors = True
     grows_from_the_start = True
+    lists = ("open", "closed")
+    plotted = ("f", "Open")
 
     @property
     def may_prune(self) -> bool:
@@ -43,6 +45,10 @@ class OpenList(SearchKind):
     def faults(self, options: Mapping[str, Any], is_ours: bool) -> set[str]:
         return {"missing-successor", "never-generated", "repeated-expansion", "gave-up", "no-path"}
 
+    @property
+    def rules_are_known(self) -> bool:
+        return True
+
     def way_of_choosing(self, algorithm: str, options: Mapping[str, Any]) -> Hashable:
         return self.name, self.rule.g_weight, self.rule.h_weight
 
@@ -50,6 +56,10 @@ class OpenList(SearchKind):
         if has_h:
             return "f" if self.rule.g_weight else "h"
         return "g"
+
+    @property
+    def has_f_layers(self) -> bool:
+        return self.rule.h_weight in (0, self.rule.g_weight)
 
     @property
     def jumps(self) -> dict[str, str]:

@@ -7,6 +7,7 @@ from typing import Any
 from explorer.errors import InputError, unknown
 from explorer.formats.settings import SETTINGS
 from explorer.formats.traces.headings import declared_order
+from explorer.kinds import kind_of
 from explorer.option import defaults, flag
 from explorer.search.algorithms import find_algorithm
 from explorer.search.conventions import DECLARABLE
@@ -35,7 +36,7 @@ def declared(
     blank = Plan(None, chosen, None, Options(**defaults(OPTIONS)))  # type: ignore[arg-type]  # it needs no problem
     plan = blank.varied(**options)
     rule = plan.discipline if factor is None else replace(plan.discipline, h_weight=factor)
-    if not (rule.by_arrival or rule.by_priority) or rule.recorded or rule.two_sided:
+    if not kind_of(rule).has_plain_open:
         raise InputError(
             f"{flag(next(iter(options)))} cannot be checked for {chosen.name}, which has no plain Open list"
         )
@@ -48,6 +49,6 @@ def as_declared(run: RunRecord, algorithm: str | None, options: dict[str, Any]) 
     rule, stored = declared(name, factor, options)
     if rule is None:
         raise InputError(f'the rules of "{name}" are not known; give -a astar, ucs, greedy, bfs or dfs')
-    if algorithm is None and factor is None and run.discipline.order_is_known:
+    if algorithm is None and factor is None and run.search_kind.rules_are_known:
         rule = replace(rule, h_weight=run.discipline.h_weight)
     return replace(run, algorithm=name, discipline=replace(rule, tree=run.discipline.tree), options=stored)

@@ -124,7 +124,7 @@ def _find_states(instance: Any, graph: StateGraph) -> None:
     expanded = {text for text, done in zip(graph.all_texts, graph.expanded, strict=True) if done}
     ways = [
         (space, [instance.root]),
-        *([instance.backward()] if graph.run.discipline.two_sided else []),
+        *([instance.backward()] if graph.run.search_kind.two_sided else []),
     ]
     for way, waiting in ways:
         way = for_python(way)

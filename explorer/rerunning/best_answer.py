@@ -1,6 +1,5 @@
 """Our own answer to the problem that someone else's trace searched."""
 
-from explorer.analysis.checks.answer import promised_factor
 from explorer.analysis.checks.ground import Best
 from explorer.problems.instance import Instance
 from explorer.search.driver import Driver
@@ -15,11 +14,11 @@ _SECONDS = 20
 
 def best_answer(instance: Instance, run: RunRecord) -> Best | None:
     """The cheapest path, or for a breadth-first search the shortest. None if the run's ending needs neither."""
-    judged = run.status == Status.STUCK or promised_factor(run.discipline) is not None
+    judged = run.status == Status.STUCK or run.search_kind.promised_factor is not None
     if run.status in STOPPED or not judged or not instance.has_goal:
         return None
     is_guided = instance.fit(instance.default_heuristic).admissible
-    algorithm = "bfs" if run.discipline.by_arrival else "astar" if is_guided else "ucs"
+    algorithm = "bfs" if run.search_kind.measure == "moves" else "astar" if is_guided else "ucs"
     budgets = {"max_generated": max(_SUCCESSORS, 10 * run.generated), "max_seconds": max(_SECONDS, 10 * run.seconds)}
     plan = make_plan(instance, algorithm, None, {"record": "summary", **budgets})
     with instance.at_work(plan.heuristic):

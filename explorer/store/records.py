@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, bindparam, func, select
 
 from explorer.errors import InputError, NotFoundError, StoreError, shorten
+from explorer.kinds import SearchKind, kind_of
 from explorer.store.file import locks
 from explorer.store.file.database import Store
 from explorer.store.models import inputs, runs
@@ -62,6 +63,11 @@ class RunRecord:
     discipline: Discipline
 
     @property
+    def search_kind(self) -> SearchKind:
+        """Answers for its algorithm, as `kind` names its problem's domain."""
+        return kind_of(self.discipline)
+
+    @property
     def is_game(self) -> bool:
         return self.discipline.is_game
 
@@ -77,6 +83,10 @@ class RunRecord:
     def is_imported(self) -> bool:
         """Recorded from someone else's search code, so that nothing about it is vouched for."""
         return self.kind == "trace"
+
+    @property
+    def may_have_several_roots(self) -> bool:
+        return self.is_imported or not self.search_kind.grows_from_the_start
 
     @property
     def rounding(self) -> float:

@@ -9,6 +9,7 @@ from explorer.analysis.claims import Claim
 from explorer.analysis.finding import Finding, Findings
 from explorer.errors import InputError
 from explorer.formats.answers import parse_answer
+from explorer.kinds import kind_of
 from explorer.problems.python.usercode import user_code
 from explorer.search.conventions import COURSES
 from explorer.search.loops.search import search_of
@@ -72,7 +73,7 @@ class Turn(Finding):
 def _marker(plan: Plan, by_value: bool = True) -> Marker:
     if plan.discipline.is_game:
         return LeafMarker(plan, by_value)
-    if not search_of(plan.algorithm).has_one_open:
+    if not (kind_of(plan.discipline).has_open and search_of(plan.algorithm).has_one_open):
         raise InputError(f"grade checks the order of one Open list, and {plan.algorithm.name} does not have one")
     return ExpansionMarker(plan)
 
@@ -104,7 +105,7 @@ def judge_answer(plan: Plan, given: Answer) -> tuple[Legal | Illegal, list[str]]
             rules, ties = marker.rules_behind(answer)
             return Legal(plan.algorithm.name, ties, rules, courses), []
         remedies = _accepting(plan, _other_options(plan), answer) + courses
-    return Illegal(fault.index + 1, fault.reason, remedies, plan.discipline.newest_first), fault.allowed
+    return Illegal(fault.index + 1, fault.reason, remedies, kind_of(plan.discipline).newest_first), fault.allowed
 
 
 def grade(plan: Plan, given: Answer) -> Grade:

@@ -7,6 +7,8 @@ from math import inf
 from typing import Any, NamedTuple
 
 from explorer.costs import rank, same
+from explorer.kinds import kind_of
+from explorer.kinds.questions import Entry
 from explorer.problems.space import State
 from explorer.search.loops.search import PAUSED, SOLVED, search_of
 from explorer.search.plan import Plan
@@ -50,24 +52,23 @@ class _Chooser:
     @property
     def next_place(self) -> int:
         """In the order of expansion. A beam takes a whole level from here before it expands any of it."""
-        rule, expanded = self._trial.search.plan.discipline, self._trial.search.count.expanded
-        return expanded + (self._pops[expanded] if rule.by_level and not rule.by_arrival else 0)
+        expanded = self._trial.search.count.expanded
+        return expanded + (self._pops[expanded] if self._trial.kind.takes_whole_levels else 0)
 
     def add(self, node: int, key: float, tie: float) -> None:
-        search = self._trial.search
-        discipline, priority = search.plan.discipline, search.plan.priority
-        own_tie = key if discipline.siblings_by_h else tie if priority and gives_pairs(priority) else 0.0
-        row = search.nodes[node]
-        turn = discipline.precedence(row.depth, search.count.expanded, key)
-        self._places[node] = Place(float(turn), float(own_tie), float(row.g), float(row.h))
+        search, kind = self._trial.search, self._trial.kind
+        row, priority = search.nodes[node], search.plan.priority
+        entry = Entry(since=search.count.expanded, depth=row.depth, h=row.h, key=key)
+        own_tie = tie if priority and gives_pairs(priority) else kind.turn_among_equals(entry)
+        self._places[node] = Place(float(kind.turn(entry)), float(own_tie), float(row.g), float(row.h))
 
     improve = add
 
     def pop(self) -> int:
         self.before_pop, front = dict(self._places), front_of(self._places)
-        text, discipline = self._trial.node_text, self._trial.search.plan.discipline
+        text = self._trial.node_text
         node = min(front, key=lambda node: self._prefer(text(node)))
-        if discipline.tree and not discipline.loops and not discipline.marks_late:
+        if self._trial.kind.prunes_loops:
             node = self._trial.one_of([other for other in front if text(other) == text(node)])
         del self._places[node]
         self._pops[self._trial.search.count.expanded] += 1
@@ -85,7 +86,7 @@ class _Reordered(ListedSpace):
         self._trial.on_offer = texts = [self._trial.text(move[1]) for move in moves]
         pick: Any = max if self._backward else min
         chosen = pick(range(len(moves)), key=lambda i: (self._prefer(texts[i]), i))
-        if self._trial.search.plan.discipline.bound_on == "f":  # where the cost of a parallel move matters
+        if self._trial.kind.bound_on == "f":  # where the cost of a parallel move matters
             twins = {moves[i][2]: i for i in range(len(moves)) if texts[i] == texts[chosen]}
             chosen = self._trial.one_of(list(twins.values()))
         return (*moves.pop(chosen), moves)
@@ -96,6 +97,7 @@ class Trial:
 
     def __init__(self, plan: Plan, answer: list[str], turns: Sequence[int] = ()) -> None:
         self.search: Any = search_of(plan.algorithm)(plan.traced_in_full(), False)
+        self.kind = kind_of(plan.discipline)
         self.answer, self.order = answer, list[str]()
         self.goal = ""
         self._turns = turns
@@ -190,7 +192,7 @@ def guided(plan: Plan, answer: list[str]) -> Trial:
     trials, turns = list[Trial](), list[int]()
     for _ in range(_MOST_RETRIES):
         trial = Trial(plan, answer, turns)
-        (trial.with_successors if plan.discipline.lazy else trial.with_ties)(trial.students_way).run()
+        (trial.with_ties if trial.kind.makes_all_successors else trial.with_successors)(trial.students_way).run()
         if not trials or trial.progress >= trials[0].progress:
             trials = [*(other for other in trials if other.progress == trial.progress), trial]
         forks = trial.forks if trial.mismatch is not None else []

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.analysis.replay.frames import frame, listed_nodes
+from explorer.analysis.replay.frames import Step, frame, listed_nodes
 from explorer.analysis.replay.timeline import Timeline
 from explorer.progress import report
 from explorer.store.traces.reader import Integers
@@ -28,20 +28,22 @@ class _List:
 
 
 def list_changes(timeline: Timeline) -> Iterator[dict[str, Any]]:
-    """From step 0. `after` is the step that generated the node in hand."""
+    """From step 0. `after` is the step that generated the node in hand. With no Open, each step is given whole."""
     on_open, on_closed = _List(timeline, with_paths=True), _List(timeline, with_paths=False)
     for step in range(timeline.until + 1):
         report("writing the steps", step / (timeline.until + 1))
-        moment, told = timeline.at(step), frame(timeline, step, 1)
+        told = frame(timeline, step, 1 if timeline.kind.has_open else None)
+        taken = timeline.taken[step - 1] if step else -1
+        after = timeline.parent_step[taken] if taken >= 0 else 0
+        change = {"expanded": told.expanded, "iteration": told.iteration, "bound": told.bound, "after": after}
+        if isinstance(told, Step):
+            yield change | {"generated": told.generated}
+            continue
+        moment = timeline.at(step)
         entries = timeline.in_order(moment)
         waiting, closed = timeline.node[entries], moment.closed[::-1]
-        keyed = timeline.recorded_places(waiting, step)[2] if timeline.discipline.recorded else 0
-        taken = timeline.taken[step - 1] if step else -1
-        yield {
-            "expanded": told.expanded,
-            "iteration": told.iteration,
-            "bound": told.bound,
-            "after": timeline.parent_step[taken] if taken >= 0 else 0,
+        keyed = timeline.recorded_places(waiting, step)[2] if timeline.keys_are_recorded else 0
+        yield change | {
             "open": on_open.change(step, entries + keyed * len(timeline.node), waiting),
             "closed": on_closed.change(step, closed, closed),
         }

@@ -92,14 +92,13 @@ def _answers(scene: Scene) -> dict[str, Any]:
     described, pictures = scene.describe(), list(_pictures(scene))
     states = scene.reader.states(range(scene.run.nodes))
     drawn = described.get("names", []) if scene.places else [branch["state"] for branch in pictures[-1][1]]
-    jumps = ("cutoff",) if scene.run.is_game else ("reopening", "layer", "iteration")
     answers = {
         "scene": described,
         "pictures": pictures,
         "profile": scene.profile(),
         "solution": scene.solution(),
         "ending": scene.frame(scene.last, 1)["ending"],
-        "jumps": {kind: list(_jumps(scene, kind)) for kind in jumps},
+        "jumps": {kind: list(_jumps(scene, kind)) for kind in scene.run.search_kind.jumps},
         "states": states,
         "explanations": list(_explanations(scene, [*states, *drawn])),
     }

@@ -4,13 +4,13 @@ import threading
 from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from explorer.analysis.explain.why import Why, happenings, why
 from explorer.analysis.explain.why_game import why_game
-from explorer.analysis.replay.frames import frame, listed_nodes, steps_from
+from explorer.analysis.replay.frames import Step, frame, listed_nodes, steps_from
 from explorer.analysis.replay.games import Argument, game_tree, read_events
 from explorer.analysis.replay.search_tree import Branch, WholeTree, branches_of, search_tree
 from explorer.analysis.replay.timeline import Timeline
@@ -127,11 +127,7 @@ class Scene:
             "written_out": domain.written_out,
             "names_moves": domain.names_moves,
             "figures": shows_costs(run),
-            "weight": run.discipline.f_weights[1],
-            "sorted_by": run.discipline.key,
-            "prunes": run.discipline.prunes,
-            "averages": run.discipline.averages,
-            "wins_only": run.discipline.wins_only,
+            **run.search_kind.for_the_player,
             "moves": max(0, len(self._solution[0]) - 1),
         }
 
@@ -159,11 +155,13 @@ class Scene:
     def rows(self, name: str, step: int, offset: int, limit: int) -> list[Any]:
         """A stretch of a list after a step. `open` has the next first; `closed` and a game's `events`, the newest."""
         steps_from(self.run, step, 1, self.last)
-        if name not in (names := ("events",) if self.run.is_game else ("open", "closed")):
+        if name not in (names := self.run.search_kind.lists):
             raise unknown("list", name, names)
         if name == "events":
             return read_events(self.reader, range(step, 0, -1)[offset : offset + limit])
         timeline = self.timeline(step)
+        if name == "generated":
+            return cast(Step, frame(timeline, step, offset + limit)).generated[offset:]
         moment = timeline.at(step)
         nodes = timeline.node[timeline.in_order(moment, offset + limit)] if name == "open" else moment.closed[::-1]
         return listed_nodes(timeline, step, nodes[offset : offset + limit], with_paths=name == "open")
@@ -178,10 +176,8 @@ class Scene:
         shades = CLOSED + (steps - 1) * (255 - CLOSED) // max(1, self.last - 1)
         when = np.concatenate([steps, timeline.step, timeline.drop_steps[drops]])
         shows = np.concatenate([shades, np.full(len(timeline.node), OPEN), np.full(drops.sum(), DROPPED)])
-        nodes, order = (
-            np.concatenate([timeline.expanded, timeline.node, timeline.dropped[drops]]),
-            np.argsort(when, kind="stable"),
-        )
+        nodes = np.concatenate([timeline.expanded, timeline.node, timeline.dropped[drops]])
+        order = np.argsort(when, kind="stable")
         return when[order], self.places.of(nodes[order]), shows[order].astype(np.uint8)
 
     def window(self, first: int) -> dict[str, Any]:
@@ -191,10 +187,8 @@ class Scene:
             raise InputError(f"run {self.run.id} is drawn as a tree, and has no map")
         timeline = self.timeline(first + 1)
         when, places, shows = self._once(f"changes {timeline.until}", lambda: self._changes(timeline))
-        begun, later = (
-            timeline.first_steps[1:][timeline.first_steps[1:] <= first],
-            timeline.first_steps[1:][timeline.first_steps[1:] > first],
-        )
+        restarts = timeline.first_steps[1:]
+        begun, later = restarts[restarts <= first], restarts[restarts > first]
         last = min(first + WINDOW_STEPS, timeline.until, *(later[:1] - 1).tolist())
         start, middle, stop = np.searchsorted(when, [begun.max(initial=0), first + 1, last + 1])
         latest = np.full(self.places.count, -1)
@@ -254,15 +248,21 @@ class Scene:
             line.append(int(tree.parent[line[-1]]))
         return step, self.reader.states(tree.node[line[::-1]].tolist())
 
-    def _f(self) -> Any:
-        return self.timeline().column("expansions", "f")
+    def _series(self, name: str, steps: Integers) -> Any:
+        if name == "Open":
+            return self.timeline().open_sizes()[steps]
+        if name == "h":
+            return self.timeline().h(self.timeline().expanded[steps - 1])
+        return _without_noise(self.timeline().column("expansions", name)[steps - 1], self.run.rounding)
 
     def profile(self) -> dict[str, Any]:
         """Two series over the run, thinned: f and the size of Open, or for a game the root's value and the depth."""
         steps = spaced_steps(self.last, _PROFILE_POINTS)
         if not self.run.is_game:
-            f = _without_noise(self._f()[steps - 1], self.run.rounding)
-            return {"steps": steps, "series": {"f": f, "Open": self.timeline().open_sizes()[steps]}}
+            return {
+                "steps": steps,
+                "series": {name: self._series(name, steps) for name in self.run.search_kind.plotted},
+            }
         tree = self._tree
         at_root = np.flatnonzero(tree.event_keys == 0)
         values = np.append(np.nan, tree.value[at_root])[np.searchsorted(at_root, steps)]
@@ -282,7 +282,7 @@ class Scene:
             steps = self.steps_of(state or "")
             return next((step for step in steps if step > after), steps[0] if steps else None)
         if kind == "layer":
-            highest = np.fmax.accumulate(self._f())
+            highest = np.fmax.accumulate(self.timeline().column("expansions", "f"))
             rises = np.flatnonzero(all_cheaper(highest[:-1] + self.run.rounding, highest[1:])) + 2
             return next(iter(rises[rises > after][:1].tolist()), None)
         jumps = {"reopening": reader.next_reopening, "cutoff": reader.next_cutoff, "iteration": reader.next_iteration}

@@ -10,8 +10,9 @@ import pytest
 
 from explorer.analysis.explain import why_claims as said
 from explorer.analysis.explain.why import why
-from explorer.analysis.explain.why_claims import Remark, Settled
+from explorer.analysis.explain.why_claims import Settled
 from explorer.analysis.replay.timeline import Timeline
+from explorer.kinds.questions import Remark
 from explorer.store.traces.opening import open_trace
 from tests.claims.cases import (
     EVERY_SEARCH,
@@ -255,7 +256,8 @@ def test_every_claim_of_why_is_true(ex):
             assert found.explanation == list(map(str, found._claims))
             replay.hold(state, found._claims)
             met |= kinds_in(found._claims)
-    assert kinds_of(said) - met == {Remark.AGAIN, Remark.DISCARDED}  # of other code only, and held below
+    of_other_code = {Remark.AGAIN, Remark.DISCARDED}  # held below
+    assert (kinds_of(said) | set(Remark)) - met == of_other_code
 
 
 def test_why_tells_what_other_code_did_and_gives_no_figure_that_it_did_not_log(ex):

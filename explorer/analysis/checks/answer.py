@@ -8,18 +8,11 @@ from explorer.analysis.checks.history import History
 from explorer.analysis.checks.violations import Told, Violations
 from explorer.analysis.phrasing import chained, counted
 from explorer.store.traces.reader import Floats
-from explorer.trace import Discipline, Status
-
-
-def promised_factor(rule: Discipline) -> float | None:
-    """How far from the best its answer may be: in cost, or for a queue in moves. None if it promises nothing."""
-    if rule.by_cost_from_start:
-        return max(1.0, rule.h_weight / rule.g_weight)
-    return 1.0 if rule.by_arrival and not rule.newest_first else None
+from explorer.trace import Status
 
 
 def relies_on_h(history: History) -> bool:
-    return history.rule.by_cost_from_start and history.rule.uses_h and bool((history.h > 0).any())
+    return "inadmissible-h" in history.possible and bool((history.h > 0).any())
 
 
 def check_heuristic(history: History, ground: Ground, found: Violations) -> None:
@@ -74,7 +67,7 @@ def _fault_of_path(
     total, g = costs.sum(), np.float64(run.cost or 0) - history.entry_g[0]
     if not ground.differ(total, g):
         return None
-    hint = " A parent was probably not updated together with its g." * bool(total > g)
+    hint = " A parent was probably not updated together with its g." if total > g else ""
     return Evidence(Discrepancy.PATH_COST, goal, g, total, chained(path, 8), where=hint)
 
 
@@ -93,7 +86,7 @@ def check_returned_path(history: History, ground: Ground, logged: Ground, path: 
 
 def _excess(history: History, ground: Ground, path: list[str], best: Best, factor: float) -> Evidence | str | None:
     better = chained(best.path, 8)
-    if history.rule.by_arrival:
+    if history.kind.measure == "moves":
         moves, fewest = len(path) - 1, len(best.path) - 1
         return f"The answer has {counted(moves, 'move')}, but {better} has {fewest:,}." if moves > fewest else None
     cost, least = _step_costs(ground, path).sum(), best.cost or 0.0
@@ -105,7 +98,7 @@ def _excess(history: History, ground: Ground, path: list[str], best: Best, facto
 
 def check_answer(history: History, ground: Ground, path: list[str], best: Best | None, found: Violations) -> None:
     """Against the problem's goals, and our own search of it."""
-    end, factor = history.end, promised_factor(history.rule)
+    end, factor = history.end, history.kind.promised_factor
     if path:
         is_goal = ground.numbers_of(path[-1:])[0] in ground.goals
         evidence = None if is_goal else f"The answer ends at {path[-1]}, which is not a goal of the problem."
@@ -116,7 +109,7 @@ def check_answer(history: History, ground: Ground, path: list[str], best: Best |
     if not best.settled:
         found.unseen.append("its answer was not held against the best one")
         found.notes.append("Our own search of the problem ran out of its budget, so the best answer is not known.")
-    elif history.run.status == Status.STUCK:
+    elif history.run.status == Status.STUCK and "no-path" in history.possible:
         evidence = f"It names no goal, but {chained(best.path, 8)} reaches one." if best.path else None
         found.judge("no-path", end, best.path[-1] if best.path else "", evidence)
         found.checked |= {"not-a-goal", "not-optimal"}

@@ -102,7 +102,7 @@ def _waivers(run: RunRecord) -> list[str]:
 
 def _is_taken_for_astar(run: RunRecord) -> bool:
     """A trace that names no algorithm is given the order of A* if it has an h, or that of weighted A* by its factor."""
-    return run.algorithm == "unknown" and run.discipline.by_priority and run.discipline.h_weight == 1
+    return run.algorithm == "unknown" and run.search_kind.goes_by_cost and run.search_kind.f_weights == (1, 1)
 
 
 def check(reader: TraceReader, problem: Problem | None = None) -> Check:
@@ -121,10 +121,11 @@ def check(reader: TraceReader, problem: Problem | None = None) -> Check:
         found.notes.append("The run has no events.")
     if problem is None:
         found.unseen.append("it was not held against its problem")
-    if not run.discipline.order_is_known:
+    if not history.kind.rules_are_known:
         found.unseen.append("its order of expansion was not checked")
-        found.notes.append(f'The rules of "{run.algorithm}" are not known, so the order of Open was not checked.')
-    if run.discipline.by_cost_from_start and (waived := _waivers(run)):
+        ordered = "Open" if history.kind.has_open else "its steps"
+        found.notes.append(f'The rules of "{run.algorithm}" are not known, so the order of {ordered} was not checked.')
+    if history.kind.goes_by_cost and (waived := _waivers(run)):
         found.notes.append(f"It declares {' and '.join(waived)}, which can cost it the best answer but is no fault.")
     if run.status in STOPPED:
         found.unseen.append("it did not reach its end")

@@ -31,7 +31,9 @@ class History:
     """Edges are indexed by `seq`, expansions by step less one, and entries onto Open as in the `Timeline`."""
 
     def __init__(self, reader: TraceReader) -> None:
-        self.reader, self.run, self.rule = reader, reader.record, reader.record.discipline
+        self.reader, self.run, self.kind = reader, reader.record, reader.record.search_kind
+        self.possible = self.kind.faults(self.run.options, is_ours=not self.run.is_imported)
+        """Of the faults that only some searches can have, those that this one can."""
         self.slack = 3 * self.run.rounding
         self.path = read_path(reader.store, self.run.id)[0]
         self.end = self.run.expanded + 1
@@ -87,7 +89,7 @@ class History:
     @cached_property
     def state_id(self) -> Integers:
         """By node. In a tree search, many nodes have one state."""
-        return self.reader.columns("nodes", "state_id")[0] if self.rule.tree else np.arange(self.run.nodes)
+        return self.reader.columns("nodes", "state_id")[0] if self.kind.nodes_are_paths else np.arange(self.run.nodes)
 
     @cached_property
     def arcs(self) -> Arcs:
@@ -117,7 +119,7 @@ class History:
         goal = None if self.answer is None else self.timeline.node[self.answer]
         if self.run.status in STOPPED or self.ends_on_goal_edge or goal in self.expanded[-1:]:
             finished[-1:] = False
-        if self.rule.newest_first and (self.path or self.run.status in STOPPED):  # a recursion may never come back
+        if self.kind.newest_first and (self.path or self.run.status in STOPPED):  # a recursion may never come back
             finished[:] = False
         return finished
 

@@ -25,7 +25,7 @@ def check_moves(history: History, ground: Ground, found: Violations) -> None:
         )
 
     found.add("illegal-move", np.flatnonzero(judged & ~legal), history.time, tell)
-    if history.run.recipe.get("unpriced") and not history.rule.by_cost_from_start:
+    if history.run.recipe.get("unpriced") and not history.kind.goes_by_cost:
         found.notes.append("The trace gives no costs, so they were not checked.")
     else:
         found.add("wrong-cost", np.flatnonzero(legal & ground.differ(history.cost, true_cost)), history.time, tell)
@@ -58,10 +58,10 @@ def _all_follow_the_goal(history: History, ground: Ground, arcs: Integers) -> bo
 
 def check_successors(history: History, ground: Ground, found: Violations) -> None:
     """A program need not log a successor that it has no use for: one to which it already has as good a path."""
-    if not history.rule.order_is_known:
+    if "missing-successor" not in history.possible:
         return
     # A search that ends on generating its goal leaves successors out, which is a fault if it cost the best answer.
-    too_hasty = history.ends_on_goal_edge and history.rule.by_cost_from_start and "not-optimal" in found
+    too_hasty = history.ends_on_goal_edge and history.kind.goes_by_cost and "not-optimal" in found
     finished = np.flatnonzero(history.finished_steps | too_hasty)
     cheapest_first = finished[np.argsort(history.expanded_g[finished], kind="stable")]
     firsts = np.unique(ground.of_node[history.expanded[cheapest_first]], return_index=True)[1]
@@ -71,7 +71,7 @@ def check_successors(history: History, ground: Ground, found: Violations) -> Non
 
     node_of = np.full(ground.arcs.size, -1)
     node_of[ground.of_node[::-1]] = np.arange(history.run.nodes)[::-1]
-    by_then = np.full(len(steps), history.run.expanded) if history.rule.newest_first else steps
+    by_then = np.full(len(steps), history.run.expanded) if history.kind.newest_first else steps
     entries = np.where(node_of[targets] >= 0, history.timeline.entry_at(node_of[targets].clip(0), by_then), -1)
     missing = entries < 0
     if promised_revisions(history):

@@ -1,4 +1,4 @@
-"""Does each node leave Open in its turn, however ties are broken?"""
+"""Is each node expanded in its turn, however ties are broken?"""
 
 from typing import NamedTuple
 
@@ -7,7 +7,9 @@ import numpy as np
 from explorer.analysis.checks.claims import Discrepancy, Evidence
 from explorer.analysis.checks.history import History
 from explorer.analysis.checks.violations import Told, Violations
+from explorer.analysis.replay.timeline import EntryFigures
 from explorer.costs import priority
+from explorer.kinds.questions import Entry
 from explorer.store.traces.reader import Floats, Integers
 from explorer.trace import IMPROVED, Status
 
@@ -43,7 +45,35 @@ class _Waits(NamedTuple):
 def _f(history: History, nodes: Integers, g: Floats) -> Floats:
     """With h known for only some nodes, the others' place on Open is unknown."""
     h = np.zeros(len(nodes)) if np.isnan(history.h).all() else history.h[nodes]
-    return priority(*history.rule.f_weights, g, h)
+    return priority(*history.kind.f_weights, g, h)
+
+
+class _AsGenerated(EntryFigures):
+    """Every entry, with the figures that the search gave it."""
+
+    def __init__(self, history: History) -> None:
+        super().__init__(history.timeline, np.arange(len(history.timeline.node)), 0)
+        self._history = history
+
+    @property
+    def since(self) -> Integers:
+        return self._timeline.parent_step
+
+    @property
+    def key(self) -> Floats:
+        return _f(self._history, self._timeline.node, self._history.entry_g)
+
+
+def next_of_same_node(nodes: Integers, steps: Integers, never: int) -> Integers:
+    """For rows that are sorted by node and then by step: the step of the node's next row.
+
+    >>> next_of_same_node(np.array([0, 0, 1]), np.array([2, 5, 3]), never=9).tolist()
+    [5, 9, 9]
+    """
+    following = np.full(len(nodes), never)
+    has_next = np.flatnonzero(nodes[:-1] == nodes[1:])
+    following[has_next] = steps[has_next + 1]
+    return following
 
 
 def _recorded_waits(history: History) -> _Waits:
@@ -51,23 +81,18 @@ def _recorded_waits(history: History) -> _Waits:
     steps, nodes, keys = (timeline.column("priorities", name) for name in ("step", "node", "key"))
     order = np.argsort(nodes, kind="stable")
     steps, nodes, keys = steps[order], nodes[order], keys[order]
-    replaced = np.where(np.append(np.diff(nodes) == 0, False)[: len(nodes)], np.roll(steps, -1), history.end)
+    replaced = next_of_same_node(nodes, steps, never=history.end)
     entries = timeline.entry_at(nodes, steps)
     return _Waits(entries, keys, steps, np.where(entries >= 0, np.minimum(replaced, timeline.leaves[entries]), 0))
 
 
 def _waits(history: History) -> _Waits:
-    timeline, rule = history.timeline, history.rule
-    if rule.recorded:
+    timeline = history.timeline
+    if timeline.keys_are_recorded:
         return _recorded_waits(history)
-    if not rule.by_arrival:
-        keys = _f(history, timeline.node, history.entry_g)
-    elif rule.newest_first:
-        keys = -timeline.parent_step.astype(float)
-    else:
-        keys = np.append(-1.0, timeline.column("expansions", "depth"))[timeline.parent_step] + 1
-    # A later start is not on Open until it is taken.
-    since = np.where(history.is_root & (timeline.node > 0) & (not rule.two_sided), history.taken_at - 1, timeline.step)
+    keys = np.asarray(history.kind.turn(_AsGenerated(history)), float)
+    is_later_start = history.is_root & (timeline.node > 0) & history.kind.grows_from_the_start
+    since = np.where(is_later_start, history.taken_at - 1, timeline.step)  # it is not on Open until it is taken
     return _Waits(np.arange(len(keys)), keys, since, timeline.leaves)
 
 
@@ -81,14 +106,14 @@ def _last_met(history: History, nodes: Integers, steps: Integers) -> Integers:
 
 def _keys_taken(history: History, waits: _Waits, entries: Integers) -> Floats:
     """By step less one, the key with which a node left Open. NaN where that is not known."""
-    timeline, rule = history.timeline, history.rule
+    timeline, kind = history.timeline, history.kind
     nodes, steps = timeline.node[entries], np.arange(1, len(entries) + 1)
-    if rule.recorded:
-        return timeline.recorded_places(nodes, steps - 1)[0]  # type: ignore[arg-type]
+    if timeline.keys_are_recorded:
+        return timeline.recorded_places(nodes, steps - 1)[0]
     keys, again = waits.key[entries], np.flatnonzero(timeline.leaves[entries[: history.end - 1]] < history.steps)
-    keys[again] = np.nan if rule.by_arrival else _f(history, nodes[again], history.expanded_g[again])
-    if rule.newest_first and history.run.is_imported:  # it may have put a node on top of Open once more
-        keys = np.minimum(keys, -_last_met(history, nodes, steps))
+    keys[again] = kind.turn(Entry(key=_f(history, nodes[again], history.expanded_g[again])))
+    if kind.newest_first and history.run.is_imported:  # it may have put a node on top of Open once more
+        keys = np.minimum(keys, kind.turn(Entry(since=_last_met(history, nodes, steps))))
     return np.where(entries >= 0, keys, np.nan)
 
 
@@ -101,41 +126,53 @@ def _keys_never_lowered(history: History, waits: _Waits) -> _Waits:
     return waits._replace(key=waits.key[first])
 
 
-def _takes_goal_from_open(history: History) -> bool:
-    run, rule = history.run, history.rule
-    declared = run.options.get("goal_test") == "generation"
-    return rule.by_priority and not rule.two_sided and not declared
+def _check_choices(history: History, found: Violations) -> None:
+    """Of a search with no Open list."""
+    taken = history.timeline.taken
+    allowed = history.kind.may_come_next(EntryFigures(history.timeline, taken, 0), history.steps)
+    if allowed is None:
+        return
+
+    def tell(row: int) -> Told:
+        state = history.text(history.expanded[row])
+        return state, f"{state} is expanded, although {history.kind.rule_of_choice}."
+
+    found.add("out-of-order", np.flatnonzero(~allowed), history.steps, tell)
 
 
 def check_order(history: History, found: Violations) -> None:
-    rule, timeline, answer = history.rule, history.timeline, history.answer
-    if not (rule.by_priority or rule.by_arrival) or not len(timeline.node):
-        return
-    entries, waits, judges_goal = timeline.taken, _waits(history), _takes_goal_from_open(history)
+    if not history.kind.has_open:
+        _check_choices(history, found)
+    elif "out-of-order" in history.possible and len(history.timeline.node):
+        _check_open(history, found)
+
+
+def _check_open(history: History, found: Violations) -> None:
+    timeline, answer, key_name = history.timeline, history.answer, history.kind.key_name
+    entries, waits, judges_goal = timeline.taken, _waits(history), "early-goal" in history.possible
     if judges_goal and history.run.status == Status.SOLVED and answer is not None and not history.is_root[answer]:
         entries = np.append(entries, answer) if history.taken_at[answer] == history.end else entries
     steps, keys = np.arange(1, len(entries) + 1), _keys_taken(history, waits, entries)
 
     def overtakes(waiting: _Waits) -> Integers:
         least = waiting.least_keys(history.end)[steps]
-        return np.flatnonzero(history.less(least, keys) if rule.by_priority else least < keys)
+        return np.flatnonzero(history.less(least, keys) if key_name else least < keys)
 
     def tell(row: int) -> Told:
         rival = waits.first_at(row + 1)
         state, other = (history.text(timeline.node[entry]) for entry in (entries[row], waits.entry[rival]))
-        if not rule.by_priority:
+        if not key_name:
             return state, f"{state} is expanded, while {other} waits on Open and comes first."
         kind = Discrepancy.EXPANDED_EARLY if row + 1 < history.end else Discrepancy.TAKEN_EARLY
         since = f" since its path got cheaper at step {waits.since[rival]}" if stale else ""
-        key = "priority" if rule.recorded else "f"
-        return state, Evidence(kind, state, keys[row], waits.key[rival], other, where=since, key=key)
+        return state, Evidence(kind, state, keys[row], waits.key[rival], other, where=since, key=key_name)
 
-    early = overtakes(waits)
-    may_be_stale = history.run.is_imported and rule.by_cost_from_start and not rule.tree
+    early, judges_staleness = overtakes(waits), "stale-priority" in history.possible
+    may_be_stale = history.run.is_imported and judges_staleness and not history.kind.nodes_are_paths
     goal_test_explains = history.ends_on_goal_edge and (early + 1 == history.end).all()
     stale = bool(may_be_stale and early.size and not goal_test_explains)
     stale = stale and not overtakes(_keys_never_lowered(history, waits)).size
-    if rule.by_cost_from_start:
+    if judges_staleness:
         found.add("stale-priority", early if stale else early[:0], steps, tell)
     early = early[:0] if stale else early
     found.add("out-of-order", early[early + 1 < history.end], steps, tell)

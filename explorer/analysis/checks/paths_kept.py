@@ -35,14 +35,14 @@ def _generated_that_often(history: History, rows: Integers) -> Flags:
 
 def check_expansions(history: History, found: Violations) -> None:
     """Other code may take a state off Open once for each time that it generated it, as a tree search does."""
-    run, rule, taken, g = history.run, history.rule, history.timeline.taken, history.expanded_g
+    run, taken, g = history.run, history.timeline.taken, history.expanded_g
     known_g = np.where(taken >= 0, history.entry_g[taken], g)
     again = (taken >= 0) & (history.timeline.leaves[taken] < history.steps)
     wrong_g, repeated = history.differ(g, known_g), np.flatnonzero(again)
-    if run.is_imported and (others := np.flatnonzero(wrong_g & (again | (not rule.by_cost_from_start)))).size:
+    if run.is_imported and (others := np.flatnonzero(wrong_g & (again | (not history.kind.goes_by_cost)))).size:
         offered = Figures(history.child, history.g).nearest(history.expanded[others], g[others])
         wrong_g[others] = history.differ(g[others], offered)
-    if run.is_imported and repeated.size:
+    if run.is_imported and history.kind.has_open and repeated.size:
         allowed = _generated_that_often(history, repeated)
         repeated = repeated[~allowed]
         if allowed.any():
@@ -60,19 +60,13 @@ def check_expansions(history: History, found: Violations) -> None:
         return state, f"{state} is expanded while it is not on Open."
 
     found.add("wrong-g", np.flatnonzero(wrong_g), history.steps, tell_g)
-    if rule.order_is_known:
+    if "repeated-expansion" in history.possible:
         found.add("repeated-expansion", repeated, history.steps, tell_repeat)
 
 
 def promised_revisions(history: History) -> list[str]:
-    """The kinds of ignored path that are faults here. A search may declare that it does not revise paths."""
-    run, rule = history.run, history.rule
-    if not (rule.by_priority and rule.g_weight) or rule.tree:
-        return []
-    declared = run.options.get("duplicates")
-    keeps_its_bound = run.is_imported and rule.h_weight > rule.g_weight  # weighted A* need not reopen
-    reopens = declared in (None, "reopen") and not keeps_its_bound
-    return ["missed-update"] * (declared != "drop") + ["missed-reopening"] * reopens
+    """The kinds of ignored path that are faults here."""
+    return [fault for fault in ("missed-update", "missed-reopening") if fault in history.possible]
 
 
 def report_ignored(
@@ -99,7 +93,7 @@ def check_duplicates(history: History, found: Violations) -> None:
     ignored = entries[history.less(history.g[edges], history.entry_g[entries])]
     never_taken = (history.taken_at[ignored] == history.end) & (ignored != history.answer)
     if history.run.is_imported and "missed-update" in found and never_taken.all():
-        early = ", or if the goal was tested as soon as it was generated" * history.ends_on_goal_edge
+        early = ", or if the goal was tested as soon as it was generated" if history.ends_on_goal_edge else ""
         found.notes.append(
             "The node was never expanded, so the trace would be the same if it took the cheaper path but kept its old "
             f'priority (no decrease-key){early}. To tell them apart, log outcome="improved" where a path is taken.'
@@ -112,7 +106,7 @@ def check_origins(history: History, found: Violations) -> None:
     first_made = nodes[~history.is_root].min(initial=history.run.nodes)
     is_answer = np.arange(len(nodes)) == answer
     is_expanded = history.taken_at < history.end
-    strays = is_expanded & (nodes > first_made) & history.rule.order_is_known
+    strays = is_expanded & (nodes > first_made) & ("never-generated" in history.possible)
     if not history.run.recipe.get("own_path"):  # which may end at the root of a backward search
         strays |= is_answer & ~is_expanded & (history.run.expanded > 0) & (nodes > 0)
 
@@ -133,7 +127,7 @@ def check_ending(history: History, found: Violations) -> None:
         goal, known = history.text(nodes[answer]), history.entry_g[answer]
         evidence = Evidence(Discrepancy.GOAL_G, goal, float(run.cost), known)
         found.judge("wrong-g", history.end, goal, evidence if history.differ(np.array(run.cost), known) else None)
-    if not history.rule.order_is_known:
+    if "gave-up" not in history.possible:
         return
     gone = np.append(history.expanded, history.timeline.dropped)
     waiting = np.setdiff1d(nodes, gone) if run.status == Status.STUCK else nodes[:0]
@@ -141,5 +135,5 @@ def check_ending(history: History, found: Violations) -> None:
     found.checked.add("gave-up")
     if waiting.size:
         state = history.text(waiting[history.reader.columns("nodes", "is_goal")[0][waiting].argmax()])
-        others = f" and {counted(waiting.size - 1, 'other node')}" * (waiting.size > 1)
+        others = f" and {counted(waiting.size - 1, 'other node')}" if waiting.size > 1 else ""
         found.judge("gave-up", history.end, state, f"It gave up with {state}{others} on Open, and named no goal.")

@@ -1,7 +1,7 @@
 """What became of one state in a run, and the reason."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from math import isnan
@@ -11,25 +11,27 @@ import numpy as np
 
 from explorer.analysis.claims import Claim
 from explorer.analysis.explain import why_claims as said
-from explorer.analysis.explain.why_claims import Remark, Settled
+from explorer.analysis.explain.why_claims import Settled
 from explorer.analysis.finding import Finding
 from explorer.analysis.replay.frames import Listed, listed_nodes
 from explorer.analysis.replay.timeline import Timeline
 from explorer.analysis.state_lookup import find_state, is_replay_name
-from explorer.costs import cheaper, rank
+from explorer.costs import cheaper
 from explorer.errors import InputError
 from explorer.formats.stored import known_instance
 from explorer.jit.values import for_python
+from explorer.kinds.questions import Reason, Remark
 from explorer.problems.domains import domain_of
 from explorer.problems.space import successors
 from explorer.problems.state_names import text_of
 from explorer.store.records import read_path
 from explorer.store.traces.reader import TraceReader
-from explorer.trace import Discipline, Status
+from explorer.trace import Status
 
 EVENTS_TOLD = 12
 _AHEAD_SHOWN = 5
 _ONTO_OPEN = ("start", "new", "improved", "reopened")
+_SETTLED_BY = {"turn": Settled.UNKNOWN, "side": Settled.FORWARD, "tie": Settled.BY_H, "name": Settled.BY_RULE}
 
 Sentence = Claim | StrEnum
 
@@ -49,7 +51,7 @@ class Why(Finding):
     run: int
     state: str
     verdict: str
-    """goal, expanded, reopened, waiting, dropped, pruned, evaluated or never reached."""
+    """goal, expanded, reopened, waiting, dropped, pruned, evaluated or never reached; with no Open list, generated."""
     explanation: list[str]
     events: list[Happening] = field(default_factory=list)
     """The first few."""
@@ -81,35 +83,35 @@ def _key(item: Listed) -> float:
     return item.f if item.priority is None else item.priority
 
 
-def _turn_without_figures(rule: Discipline) -> Remark:
-    """Why a node's turn comes, where Open is not sorted by one key."""
-    if rule.siblings_by_h or rule.first_child:
-        return Remark.LOWEST_SIBLING if rule.siblings_by_h else Remark.FIRST_SIBLING
-    if rule.by_arrival:
-        return Remark.NEWEST if rule.newest_first else Remark.OLDEST
-    return Remark.WITHIN_BOUND if rule.lazy else Remark.KEPT_IN_LEVEL
+def _since(reason: Reason, lead: str = "") -> Reason:
+    """A kind of search may answer in its own words, which can follow "since"."""
+    if isinstance(reason, Claim | Remark):
+        return reason
+    return f"{lead}, since {reason}" if reason else lead or None
 
 
 class _Story:
     """Makes the claims about one state's events, which it must be given in their order."""
 
     def __init__(self, timeline: Timeline, state: str) -> None:
-        self.timeline, self.run, self.rule, self.state = timeline, timeline.run, timeline.discipline, state
-        self._kept_g: dict[int, float] = {}
+        self.timeline, self.run, self.kind, self.state = timeline, timeline.run, timeline.kind, state
+        self.kept_g: dict[int, float] = {}
 
-    def _h(self, node: int) -> float:
+    def h(self, node: int) -> float:
         """By node, since each side of a search from both ends has its own. NaN if other code gave none."""
         return float(self.timeline.h(np.array([node]))[0])
 
-    def _f(self, event: Happening) -> float:
-        return float(self.timeline.f(np.array([event.g]), np.array([self._h(event.node)]))[0])
+    def f(self, event: Happening) -> float:
+        return float(self.timeline.f(np.array([event.g]), np.array([self.h(event.node)]))[0])
 
     def _costs(self, event: Happening) -> said.Costs:
-        g, h = float(event.g or 0), self._h(event.node)
-        return said.Costs(g) if self.run.heuristic == "zero" or isnan(h) else said.Costs(g, h, self._f(event))
+        g, h = float(event.g or 0), self.h(event.node)
+        return said.Costs(g) if self.run.heuristic == "zero" or isnan(h) else said.Costs(g, h, self.f(event))
 
     def before(self, step: int, nodes: list[int]) -> tuple[int, list[Listed], int] | None:
         """The first of these nodes on Open after a step, the first few that stand before it, and how many do."""
+        if not self.kind.has_open:
+            return None
         timeline, moment = self.timeline, self.timeline.at(step)
         queue = timeline.node[timeline.in_order(moment)]
         if not (places := np.flatnonzero(np.isin(queue, nodes))).size:
@@ -118,81 +120,25 @@ class _Story:
         return int(queue[place]), listed_nodes(timeline, moment.step, queue[: min(place, _AHEAD_SHOWN)]), place
 
     def _ahead(self, first: list[Listed], count: int) -> said.Ahead:
-        by_key = not (self.rule.by_arrival or self.rule.lazy)
-        waiting = tuple(said.Waiting(item.state, _key(item) if by_key else None) for item in first)
-        return said.Ahead(count, waiting, self.rule.recorded)
+        waiting = tuple(said.Waiting(item.state, _key(item) if self.kind.shows_keys else None) for item in first)
+        return said.Ahead(count, waiting, self.timeline.keys_are_recorded)
 
-    def _names_differ(self, own: Listed, rival: Listed, step: int) -> bool:
-        if self.rule.ties == "alphabetical":
-            return own.state != rival.state
-        entries = self.timeline.entry_at(np.array([own.node, rival.node]), step).tolist()
-        ours, theirs = (self.timeline.reader.states(self.timeline.path(entry)) for entry in entries)
-        return ours != theirs
-
-    def _tie_breaker(self, own: Listed, rival: Listed, step: int) -> Settled:
-        """A rule settles nothing where what it goes by is equal too. Then time does."""
-        if self.run.is_imported or rank(own.f) != rank(rival.f):
-            return Settled.UNKNOWN
-        if own.direction != rival.direction:
-            return Settled.FORWARD
-        if self.rule.by_name and self._names_differ(own, rival, step):
-            return Settled.BY_RULE
-        h_sign, time_sign = self.rule.tie_signs
-        if h_sign and self.run.heuristic != "zero":
-            return Settled.BY_H if rank(own.h) != rank(rival.h) else Settled.OLDER_AT_EQUAL_H
-        return Settled.OLDER if time_sign > 0 else Settled.NEWER
-
-    def _chosen(self, event: Happening) -> said.Compared | said.Tied | Remark | None:
-        rule, timeline, step = self.rule, self.timeline, event.step - 1
-        if self.run.is_imported and timeline.leaves[timeline.taken[step]] < event.step:
-            return Remark.AGAIN
-        if not rule.by_priority:
-            return _turn_without_figures(rule) if rule.order_is_known and not self.run.is_imported else None
-        first = listed_nodes(timeline, step, timeline.node[timeline.in_order(timeline.at(step), 2)])
-        if (rival := next((item for item in first if item.node != event.node), None)) is None:
-            return Remark.ALONE
-        (own,), slack = listed_nodes(timeline, step, np.array([event.node])), 3 * self.run.rounding
-        key = self._f(event) if own.priority is None else own.priority
-        if cheaper(key + slack, _key(rival)) or cheaper(_key(rival) + slack, key):
-            return said.Compared(key, rival.state, _key(rival), rule.recorded)
-        if rule.recorded:
-            return said.Tied(rival.state, priority=key)
-        return said.Tied(rival.state, self._tie_breaker(own, rival, step), rule.ties, rival.h)
-
-    def _pruned(self, event: Happening) -> said.OverBound | Remark:
-        timeline, on_f = self.timeline, self.rule.bound_on == "f"
-        path = timeline.reader.states(timeline.path_expanded(event.step))
-        if self.state in path and not self.rule.loops and not (on_f and domain_of(self.run.kind).few_cycles):
-            return Remark.ON_OWN_PATH
-        if not len(timeline.bounds):
-            return Remark.DISCARDED
-        iteration, value = timeline.iteration(event.step), self._f(event) if on_f else float(len(path))
-        return said.OverBound(self.rule.bound_on, value, float(timeline.bounds[iteration - 1]), iteration)
-
-    def _fate(self, event: Happening) -> said.Revised | said.Duplicate | said.OverBound | Remark | None:
-        if event.event == "pruned":
-            return self._pruned(event)
-        if event.event == "duplicate" and self.rule.marks_late:
-            return Remark.WAS_EXPANDED
-        if event.event == "new" or (kept := self._kept_g.get(event.node)) is None:
+    def _fate(self, event: Happening, occasion: "_Occasion") -> Reason:
+        if event.event in ("start", "new"):
             return None
-        if event.event == "duplicate":
-            return said.Duplicate(kept, cheaper(event.g or 0.0, kept), surely_dropped=not self.run.is_imported)
-        return said.Revised(kept, reopened=event.event == "reopened")
-
-    def _drop_reason(self, node: int) -> said.BeamFull | Remark:
-        if self.rule.marks_late:
-            return Remark.SUPERSEDED
-        return Remark.NOT_CLIMBED if self.rule.downhill else said.BeamFull(self.run.options.get("width"), self._h(node))
+        if event.event == "pruned":
+            return _since(self.kind.why_pruned(occasion) or Remark.DISCARDED, ", and pruned")
+        return _since(self.kind.why_met_again(occasion, event.event), f', and noted as "{event.event}"')
 
     def tell(self, event: Happening, with_ahead: bool) -> Claim:
+        occasion = _Occasion(self, event)
         if event.event == "expanded":
-            return said.Expanded(event.step, event.node, self._costs(event), self._chosen(event))
+            return said.Expanded(event.step, event.node, self._costs(event), _since(self.kind.why_chosen(occasion)))
         if event.event == "dropped":
-            return said.Dropped(event.step, event.node, self._drop_reason(event.node))
-        fate, costs = self._fate(event), self._costs(event)
+            return said.Dropped(event.step, event.node, self.kind.why_dropped(occasion), self.kind.has_open)
+        fate, costs = self._fate(event, occasion), self._costs(event)
         if event.event in _ONTO_OPEN:
-            self._kept_g[event.node] = costs.g
+            self.kept_g[event.node] = costs.g
         if event.event == "start":
             return said.Root(event.node, costs)
         before = self.before(event.step, [event.node]) if with_ahead else None
@@ -204,8 +150,70 @@ class _Story:
             return None
         node, first, count = before
         (own,) = listed_nodes(self.timeline, run.expanded, np.array([node]))
-        f_and_cost = (own.f, run.cost) if run.cost is not None and self.rule.by_cost_from_start else None
+        f_and_cost = (own.f, run.cost) if run.cost is not None and self.kind.goes_by_cost else None
         return said.StillOpen(node, run.status, took_a_goal, f_and_cost, self._ahead(first, count))
+
+
+class _Occasion:
+    """One event of a story, as its kind of search is asked about it."""
+
+    def __init__(self, story: _Story, event: Happening) -> None:
+        self._story, self._event, self._timeline, self._run = story, event, story.timeline, story.run
+        self.step, self.state, self.g, self.h = event.step, story.state, event.g or 0.0, story.h(event.node)
+        self.options: Mapping[str, Any] = story.run.options
+        self.is_ours = not story.run.is_imported
+
+    def was_taken_before(self) -> bool:
+        return bool(self._timeline.leaves[self._timeline.taken[self.step - 1]] < self.step)
+
+    def closes_a_loop(self) -> bool:
+        return self.state in self._timeline.reader.states(self._timeline.path_expanded(self.step))
+
+    def has_few_cycles(self) -> bool:
+        return domain_of(self._run.kind).few_cycles
+
+    def _tie_breaker(self, own: Listed, rival: Listed) -> Settled:
+        """The first of Open's keys in which the two differ."""
+        if not self.is_ours:
+            return Settled.UNKNOWN
+        entries = self._timeline.entry_at(np.array([own.node, rival.node]), self.step - 1)
+        keys = self._timeline.sort_keys(entries, self.step - 1)
+        deciding = next(name for name, (ours, theirs) in keys.items() if ours != theirs)
+        if deciding != "time":
+            return _SETTLED_BY[deciding]
+        if entries[0] > entries[1]:
+            return Settled.NEWER
+        return Settled.OLDER_AT_EQUAL_H if "tie" in keys and self._run.heuristic != "zero" else Settled.OLDER
+
+    def against_its_rival(self) -> said.Compared | said.Tied | Remark:
+        timeline, step, node = self._timeline, self.step - 1, self._event.node
+        first = listed_nodes(timeline, step, timeline.node[timeline.in_order(timeline.at(step), 2)])
+        if (rival := next((item for item in first if item.node != node), None)) is None:
+            return Remark.ALONE
+        (own,), slack = listed_nodes(timeline, step, np.array([node])), 3 * self._run.rounding
+        key = self._story.f(self._event) if own.priority is None else own.priority
+        if cheaper(key + slack, _key(rival)) or cheaper(_key(rival) + slack, key):
+            return said.Compared(key, rival.state, _key(rival), timeline.keys_are_recorded)
+        if own.priority is not None:
+            return said.Tied(rival.state, priority=key)
+        return said.Tied(rival.state, self._tie_breaker(own, rival), timeline.kind.tie_rule, rival.h)
+
+    def against_the_kept_path(self) -> said.Revised | said.Duplicate | None:
+        if (kept := self._story.kept_g.get(self._event.node)) is None:
+            return None
+        if self._event.event == "duplicate":
+            return said.Duplicate(kept, cheaper(self.g, kept), surely_dropped=self.is_ours)
+        return said.Revised(kept, reopened=self._event.event == "reopened")
+
+    def against_the_bound(self, measure: str) -> said.OverBound | None:
+        timeline = self._timeline
+        if not (iteration := timeline.iteration(self.step)):
+            return None
+        value = self._story.f(self._event) if measure == "f" else float(len(timeline.path_expanded(self.step)))
+        return said.OverBound(measure, value, float(timeline.bounds[iteration - 1]), iteration)
+
+    def against_the_beam(self) -> said.BeamFull:
+        return said.BeamFull(self.options.get("width"), self.h)
 
 
 def _states_before(reader: TraceReader, state: str) -> list[str] | None:
@@ -225,7 +233,7 @@ def _unreached(reader: TraceReader, state: str) -> list[Sentence]:
     if run.status == "unsolvable" and not run.expanded and run.message:
         return [said.NeverGenerated(state, run.status, run.message)]
     told: list[Sentence] = [said.NeverGenerated(state, run.status)]
-    exhaustive = run.expanded and not run.is_imported and not run.discipline.two_sided
+    exhaustive = run.expanded and not run.is_imported and run.search_kind.grows_from_the_start
     if run.status in ("complete", "unsolvable") and exhaustive:
         return [*told, Remark.UNREACHABLE]
     if (before := _states_before(reader, state)) is not None:
@@ -238,13 +246,14 @@ def _unreached(reader: TraceReader, state: str) -> list[Sentence]:
 
 def _in_the_end(story: _Story, nodes: list[int]) -> list[Sentence]:
     run, reader, state = story.run, story.timeline.reader, story.state
-    path, took_a_goal = read_path(reader.store, run.id)[0], run.status == Status.SOLVED and not story.rule.two_sided
+    path = read_path(reader.store, run.id)[0]
+    took_a_goal = run.status == Status.SOLVED and story.kind.grows_from_the_start
     told: list[Sentence] = []
     answer = run.recipe.get("answer_node")  # the path that other code returns may end anywhere
     if run.cost is not None and (path[-1:] == [state] if answer is None else answer in nodes):
         on_generation = took_a_goal and len(path) > 1 and run.options.get("goal_test") == "generation"
         told.append(said.IsGoal(run.cost, took_a_goal, on_generation))
-    elif story.rule.two_sided and state in path and len(nodes) > 1:
+    elif story.kind.two_sided and state in path and len(nodes) > 1:
         told.append(Remark.ON_BOTH_SIDES)
     elif still_open := story.still_open(nodes, took_a_goal):
         told.append(still_open)
@@ -263,7 +272,7 @@ def why(timeline: Timeline, state: Any) -> Why:
     goal = next((claim for claim in ending if isinstance(claim, said.IsGoal)), None)
     wait = None if goal and goal.on_generation else entry
     told = [story.tell(event, with_ahead=event is wait) for event in first_events]
-    if run.discipline.two_sided:
+    if story.kind.two_sided:
         sides = reader.pick("nodes", [event.node for event in first_events], "direction")
         told = [said.OnSide(side, claim) for (side,), claim in zip(sides, told, strict=True)]
     kinds = Counter(event.event for event in events)
@@ -271,7 +280,8 @@ def why(timeline: Timeline, state: Any) -> Why:
         told.append(said.MoreEvents(len(told), kinds))
     claims = [*told, *ending]
 
-    reached = next((kind for kind in ("reopened", "expanded", "dropped") if kind in kinds), "waiting")
+    unexpanded = "waiting" if story.kind.has_open else "generated"
+    reached = next((kind for kind in ("reopened", "expanded", "dropped") if kind in kinds), unexpanded)
     verdict = "goal" if goal else reached if entry else "pruned"
     sentences = list(map(str, claims))
     if text != (asked := text_of(state)) and is_replay_name(asked):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from explorer.analysis.claims import Claim, Show
 from explorer.analysis.phrasing import counted, listed, separator
 from explorer.costs import cheaper, same
+from explorer.kinds.questions import Remark
 from explorer.trace import STOPPED, Status
 
 
@@ -33,33 +34,7 @@ def _key_words(key: float, recorded: bool, show: Show) -> str:
     return f"priority {show(key)}" if recorded else f"f = {show(key)}"
 
 
-class Remark(StrEnum):
-    """The claims that need no figure."""
-
-    AGAIN = ", although it had been expanded before and no cheaper path had reopened it"
-    ALONE = ", being alone on Open"
-    OLDEST = ", since it was the oldest on Open"
-    NEWEST = ", since it was the newest on Open"
-    FIRST_SIBLING = ", since it was the first of the newest siblings on Open"
-    LOWEST_SIBLING = ", since it had the least h of the newest siblings on Open"
-    WITHIN_BOUND = ", since it was within the bound"
-    KEPT_IN_LEVEL = ", since its h was among the least of its level"
-
-    ON_OWN_PATH = ", and pruned: it was already on its own path"
-    DISCARDED = ", and pruned: the search discarded it"
-    WAS_EXPANDED = ", and dropped as a duplicate: it had been expanded"
-
-    SUPERSEDED = "its state had been expanded by another path before its turn came"
-    NOT_CLIMBED = "hill climbing moves only to the best child, and never uphill"
-
-    ON_SOLUTION = "It lies on the solution path."
-    ON_BOTH_SIDES = "Both sides of the search reached it."
-    UNREACHABLE = "The search covered everything that the start can reach, so it is unreachable."
-    NO_MOVE_LEADS_THERE = "No move leads to it."
-    NONE_BEFORE = "No state one move before it was generated either."
-
-
-def _words(part: Claim | Remark | None, show: Show) -> str:
+def _words(part: Claim | str | None, show: Show) -> str:
     return part.words(show) if isinstance(part, Claim) else part or ""
 
 
@@ -138,7 +113,7 @@ class Generated(Claim):
     node: int
     parent: str | None
     costs: Costs
-    fate: Revised | Duplicate | OverBound | Remark | None
+    fate: Revised | Duplicate | OverBound | Remark | str | None
     ahead: Ahead | None
 
     def alike(self, a: float, b: float) -> bool:
@@ -201,7 +176,7 @@ class Expanded(Claim):
     step: int
     node: int
     costs: Costs
-    reason: Compared | Tied | Remark | None
+    reason: Compared | Tied | Remark | str | None
 
     def words(self, show: Show) -> str:
         return f"Step {self.step}: expanded with {self.costs.words(show)}{_words(self.reason, show)}."
@@ -221,10 +196,12 @@ class BeamFull(Claim):
 class Dropped(Claim):
     step: int
     node: int
-    reason: BeamFull | Remark
+    reason: BeamFull | Remark | str | None
+    from_open: bool = True
 
     def words(self, show: Show) -> str:
-        return f"Step {self.step}: dropped from Open, since {_words(self.reason, show)}."
+        since = f", since {_words(self.reason, show)}" if self.reason else ""
+        return f"Step {self.step}: dropped{' from Open' if self.from_open else ''}{since}."
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from explorer.analysis.explain.why import EVENTS_TOLD, Sentence, Why, happenings
 from explorer.analysis.explain.why_claims import NeverGenerated
 from explorer.analysis.replay.games import Event, read_events
 from explorer.analysis.state_lookup import find_state, state_key, state_keys
+from explorer.kinds import game_kind_of
 from explorer.problems.domains import domain_of
 from explorer.store.records import RunRecord, read_path
 from explorer.store.traces.reader import TraceReader
@@ -25,10 +26,11 @@ def _events(reader: TraceReader, nodes: list[int], cutoffs_only: bool = False) -
 
 def _found_at(run: RunRecord, event: Event) -> said.Worth | said.Solvable | said.Cutoff:
     is_leaf, bounded = event.kind == "leaf", run.options.get("depth") is not None and not run.exact
-    if run.discipline.wins_only:
+    kind = game_kind_of(run.discipline)
+    if kind.finds_a_strategy:
         return said.Solvable(event.value > 0, is_leaf, bounded, cut=bool(event.cutoff))
     if event.cutoff:
-        return said.Cutoff.of(event.cutoff, event.value, event.alpha, event.beta, run.discipline.strict)
+        return said.Cutoff.of(event.cutoff, event.value, event.alpha, event.beta, not kind.cuts_on_equality)
     value = Figure(event.value, _BOUNDS.get(event.kind, Known.EXACTLY))
     return said.Worth(value, is_leaf, event.player == "chance" and event.kind == "exact", bounded)
 
@@ -47,7 +49,8 @@ def _stop(reader: TraceReader, node: int) -> GameRemark | None:
 
 def _why_unreached(reader: TraceReader, state: str) -> list[Sentence]:
     run, level = reader.record, [state]
-    keys = None if run.discipline.tree else state_keys(reader)  # a table may hold a position under other moves
+    # A table may hold a position under other moves.
+    keys = None if run.search_kind.nodes_are_paths else state_keys(reader)
 
     def nodes_of(positions: list[str]) -> list[int]:
         if keys is None:
@@ -73,7 +76,7 @@ def why_game(reader: TraceReader, state: Any) -> Why:
     kinds, first = [event.event for event in events], events[0]
     claims = [GameRemark.ROOT if first.event == "start" else said.ChildOf(first.parent or "")]
     if (times := len(kinds) - kinds.count("expanded")) > 1:
-        claims.append(said.ReachedAgain(times, None if run.discipline.tree else kinds.count("duplicate")))
+        claims.append(said.ReachedAgain(times, None if run.search_kind.nodes_are_paths else kinds.count("duplicate")))
     if "pruned" in kinds:
         claims.append(GameRemark.PRUNED)
     claims += [said.Valued(event.step, _found_at(run, event)) for event in _events(reader, nodes)]

@@ -39,7 +39,7 @@ class StateGraph:
         self.size, self.state_of = len(self.nodes), state_of.astype(np.int32)
         self.h, self.is_goal = h[self.nodes], np.bincount(state_of, is_goal, self.size) > 0
 
-        if self._two_way and self.run.discipline.uses_h:  # a backward node's h is of the way to the start
+        if self._two_way and self.run.search_kind.uses_h:  # a backward node's h is of the way to the start
             forward = reader.columns("nodes", "direction")[0] != BACKWARD
             self.h = np.full(self.size, np.nan)
             self.h[state_of[forward]] = h[forward]
@@ -56,7 +56,7 @@ class StateGraph:
 
     @property
     def _two_way(self) -> bool:
-        return self.run.discipline.two_sided
+        return self.run.search_kind.two_sided
 
     def _read_arcs(self) -> Digraph:
         pairs, costs = np.empty(self.run.generated, np.int64), np.empty(self.run.generated)
@@ -71,7 +71,7 @@ class StateGraph:
     def _whole(self, nodes: Any, direction: Any) -> Any:
         """The nodes of the expansions that are sure to have recorded every successor."""
         run = self.run
-        if run.is_imported or run.discipline.lazy:
+        if run.is_imported or not run.search_kind.makes_all_successors:
             return nodes[:0]
         cut_short = run.status in STOPPED or (run.status == "solved" and run.options.get("goal_test") == "generation")
         return nodes[(direction != BACKWARD) & (np.arange(len(nodes)) < len(nodes) - cut_short)]

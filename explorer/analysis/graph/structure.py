@@ -160,8 +160,7 @@ def _bottlenecks(graph: StateGraph, arcs: Digraph, solution: list[int], goals: M
 
 def _transpositions(graph: StateGraph) -> int:
     run = graph.run
-    several_roots = run.discipline.two_sided or run.is_imported
-    roots = len(np.unique(graph.state_of[graph.reader.roots()])) if several_roots else 1
+    roots = len(np.unique(graph.state_of[graph.reader.roots()])) if run.may_have_several_roots else 1
     return run.generated - (graph.size - roots)
 
 

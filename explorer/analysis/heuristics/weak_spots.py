@@ -71,7 +71,8 @@ class WeakSpots(Finding):
 def _expansions_of(search: StateGraph, graph: StateGraph, h: Costs) -> Numbers | None:
     """A search's expansions by state of `graph`, unless it was not this h that steered it."""
     run = search.run
-    if run.discipline.exhaustive or not (run.discipline.uses_h or run.is_imported or run.heuristic == "zero"):
+    kind = run.search_kind
+    if not (kind.has_open and kind.seeks_a_goal and (kind.uses_h or run.is_imported or run.heuristic == "zero")):
         return None
     place = np.arange(graph.size) if search is graph else graph.numbers_of(search.all_texts)
     shared = place >= 0

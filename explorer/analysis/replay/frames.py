@@ -1,4 +1,4 @@
-"""The table that a lecture draws: what was expanded at each step, and Open and Closed after it."""
+"""The table that a lecture draws: what was expanded at each step, and Open and Closed after it, if there are any."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +11,7 @@ from explorer.analysis.replay.timeline import Timeline
 from explorer.errors import InputError
 from explorer.store.records import RunRecord
 from explorer.store.traces.reader import Floats, Integers, TraceReader
+from explorer.trace import PRUNED
 
 _PLAIN_LIST = 10_000
 
@@ -53,6 +54,36 @@ class Frame(Finding):
     iteration: int | None
     bound: float | None
 
+    def all_listed(self) -> list[Listed]:
+        return [*self.closed_nodes, *self.open_nodes, *self.pruned]
+
+    def cut_note(self, limit: int | None) -> str | None:
+        if self.open_size == len(self.open) and self.closed_size == len(self.closed):
+            return None
+        return f"Lists are cut to {limit:,} nodes, the first of Open and the last of Closed; raise it with --limit."
+
+
+@dataclass(frozen=True)
+class Step(Finding):
+    """In place of a `Frame`, for a search with no Open list."""
+
+    step: int
+    state: str | None
+    expanded: Listed | None
+    generated: list[Listed]
+    """This step's successors, less those that were pruned."""
+    generated_size: int
+    pruned: list[Listed]
+    iteration: int | None
+    bound: float | None
+
+    def all_listed(self) -> list[Listed]:
+        return [*filter(None, [self.expanded]), *self.generated, *self.pruned]
+
+    def cut_note(self, limit: int | None) -> str | None:
+        is_cut = self.generated_size > len(self.generated)
+        return f"Lists are cut to their first {limit:,} nodes; raise it with --limit." if is_cut else None
+
 
 @dataclass(frozen=True)
 class Replay(Finding):
@@ -69,7 +100,7 @@ class Listing(Sequence[Listed]):
     def __init__(self, timeline: Timeline, nodes: Integers, g: Floats, **more: list[Any]) -> None:
         reader, h = timeline.reader, timeline.values("nodes", "h", nodes)
         self.states = reader.states(nodes)
-        if timeline.discipline.two_sided:
+        if "direction" in timeline.kind.details:
             more["direction"] = [direction for (direction,) in reader.pick("nodes", nodes, "direction")]
         self._numbers, self._more = (nodes, g, h, timeline.f(g, h)), more
 
@@ -102,9 +133,9 @@ class Listing(Sequence[Listed]):
 def _listing(timeline: Timeline, step: int, nodes: Integers, with_paths: bool = False) -> Listing:
     entries, g, more = timeline.entry_at(nodes, step), np.zeros(len(nodes)), dict[str, list[Any]]()
     g[entries >= 0] = timeline.g(entries[entries >= 0])
-    if with_paths and timeline.discipline.paths:
+    if with_paths and "path" in timeline.kind.details:
         more["path"] = [timeline.reader.states(timeline.path(entry)) for entry in entries.tolist()]
-    if timeline.discipline.recorded:
+    if "priority" in timeline.kind.details:
         more["priority"] = timeline.recorded_places(nodes, step)[0].tolist()
     return Listing(timeline, nodes, g, **more)
 
@@ -114,17 +145,47 @@ def listed_nodes(timeline: Timeline, step: int, nodes: Integers, with_paths: boo
     return list(_listing(timeline, step, nodes, with_paths))
 
 
-def frame(timeline: Timeline, step: int, limit: int | None = None) -> Frame:
-    moment = timeline.at(step)
+def _in_hand(timeline: Timeline, step: int) -> Listed | None:
+    if not step:
+        return None
+    (expanded,) = listed_nodes(timeline, step, timeline.expanded[step - 1 : step], with_paths=True)
+    if timeline.kind.has_open and not timeline.run.is_imported:
+        return expanded
+    g = timeline.values("expansions", "g", np.array([step]))  # which need not be that of the node's latest path
+    return replace(expanded, g=g.item(), f=timeline.f(g, np.array([expanded.h])).item())
+
+
+def _children(timeline: Timeline, edges: Integers, nodes: Integers) -> list[Listed]:
+    return list(Listing(timeline, nodes, timeline.values("edges", "g", edges)))
+
+
+def _pruned(timeline: Timeline, step: int, limit: int | None) -> list[Listed]:
+    edges, steps, nodes = timeline.pruned
+    here = np.flatnonzero(steps == step)[:limit]
+    return _children(timeline, edges[here], nodes[here])
+
+
+def _iteration_and_bound(timeline: Timeline, step: int) -> tuple[int | None, float | None]:
+    iteration = timeline.iteration(step)
+    return (iteration, float(timeline.bounds[iteration - 1])) if iteration else (None, None)
+
+
+def _step(timeline: Timeline, step: int, limit: int | None) -> Step:
+    edges = np.flatnonzero(timeline.column("edges", "step") == step)
+    edges = edges[timeline.column("edges", "outcome")[edges] != PRUNED]
+    generated = _children(timeline, edges[:limit], timeline.column("edges", "dst")[edges[:limit]])
+    expanded, pruned = _in_hand(timeline, step), _pruned(timeline, step, limit)
+    state = expanded.state if expanded else None
+    return Step(step, state, expanded, generated, len(edges), pruned, *_iteration_and_bound(timeline, step))
+
+
+def frame(timeline: Timeline, step: int, limit: int | None = None) -> Frame | Step:
+    if not timeline.kind.has_open:
+        return _step(timeline, step, limit)
+    moment, expanded = timeline.at(step), _in_hand(timeline, step)
     on_open = _listing(timeline, step, timeline.node[timeline.in_order(moment, limit)], with_paths=True)
     on_closed = _listing(timeline, step, moment.closed[-limit:] if limit else moment.closed)
-    expanded = listed_nodes(timeline, step, timeline.expanded[step - 1 : step], with_paths=True)[0] if step else None
-    if expanded and timeline.run.is_imported:  # other code may expand a state by a path that is not its best
-        g = timeline.values("expansions", "g", np.array([step]))
-        expanded = replace(expanded, g=g.item(), f=timeline.f(g, np.array([expanded.h])).item())
-    seq, steps, nodes = timeline.pruned
-    here = np.flatnonzero(steps == step)[:limit]
-    iteration = timeline.iteration(step)
+    iteration, bound = _iteration_and_bound(timeline, step)
     return Frame(
         step=step,
         state=expanded.state if expanded else None,
@@ -135,9 +196,9 @@ def frame(timeline: Timeline, step: int, limit: int | None = None) -> Frame:
         expanded=expanded,
         open_nodes=on_open.plain_if_short(),
         closed_nodes=on_closed.plain_if_short(),
-        pruned=list(Listing(timeline, nodes[here], timeline.values("edges", "g", seq[here]))),
-        iteration=iteration or None,
-        bound=float(timeline.bounds[iteration - 1]) if iteration else None,
+        pruned=_pruned(timeline, step, limit),
+        iteration=iteration,
+        bound=bound,
     )
 
 
@@ -163,10 +224,5 @@ def replay(reader: TraceReader, first: int, count: int | None, limit: int | None
     timeline = Timeline(reader, steps[-1] if steps else 0)
     frames = [frame(timeline, step, limit) for step in steps]
     notes = cut_note(steps, run.expanded)
-    if any(f.open_size > len(f.open) or f.closed_size > len(f.closed) for f in frames):
-        notes.append(
-            f"Lists are cut to {limit:,} nodes, the first of Open and the last of Closed; raise it with --limit."
-        )
-    if not run.discipline.order_is_known:
-        notes.append("The order of Open was not recorded, so it is shown by f.")
-    return Replay(run.id, run.expanded, frames, notes)
+    notes += list(filter(None, (one.cut_note(limit) for one in frames)))[:1]
+    return Replay(run.id, run.expanded, frames, [*notes, *run.search_kind.caveats])

@@ -14,6 +14,7 @@ from explorer.analysis.study.branching import effective_branching_factor
 from explorer.errors import InputError
 from explorer.formats.stored import stored_instance
 from explorer.jit.values import for_python
+from explorer.kinds import game_kind_of
 from explorer.problems.domains import domain_of
 from explorer.problems.space import successors
 from explorer.store.file.database import Store
@@ -88,7 +89,9 @@ class Argument(WholeTree):
         while waiting:
             key, above = waiting.pop()
             found.append((key, above))
-            proof = proof_of.pop(int(position[key]), None) if not self.reader.record.discipline.tree else key
+            proof = (
+                proof_of.pop(int(position[key]), None) if not self.reader.record.search_kind.nodes_are_paths else key
+            )
             if proof is not None:
                 replies = [child for child in self.children(proof) if won[child]]
                 replies = replies[:1] if player[self.node[key]] == MAX else replies
@@ -152,7 +155,7 @@ def game_tree(reader: TraceReader, size: int) -> SearchTree:
     tree = search_tree(reader, size, whole=argument)
     by_key = {branch.key: branch for branch in tree.branches}
     argument.add_events(by_key)
-    if run.discipline.wins_only and run.status == "solved":
+    if game_kind_of(run.discipline).finds_a_strategy and run.status == "solved":
         for key in by_key.keys() & {key for key, _ in argument.strategy()}:
             by_key[key].on_solution = True
     if domain_of(run.kind).written_out:

@@ -99,7 +99,7 @@ class WholeTree:
 
     def follow(self, root: int, path: list[str], texts: Column) -> list[int]:
         """The branches down from a root that spell a path, as far as they go."""
-        keys, last_tried = [root], self.reader.record.discipline.lazy
+        keys, last_tried = [root], not self.reader.record.search_kind.makes_all_successors
         for state in path[1:]:
             found = [k for k in self.children(keys[-1]) if texts[self.node[k]] == state]
             if not (found := [k for k in found if self.outcome[k] not in (DUPLICATE, PRUNED)] or found):

@@ -30,7 +30,7 @@ class Timeline:
     """Each time that a node was put on Open (an entry), expanded or dropped, up to the step `until`."""
 
     def __init__(self, reader: TraceReader, until: int | None = None) -> None:
-        self.reader, self.run, self.discipline = reader, reader.record, reader.record.discipline
+        self.reader, self.run, self.kind = reader, reader.record, reader.record.search_kind
         if self.run.is_game:
             raise InputError(f"run {self.run.id} searched a game, which has no Open and Closed")
         self.until = self.run.expanded if until is None else min(until, self.run.expanded)
@@ -45,8 +45,10 @@ class Timeline:
         narrow = np.int32 if self.run.generated + self.run.nodes + self.run.expanded < 2**31 - 2 else np.int64
         self.seq: Column = np.concatenate([np.full(len(roots), ROOT), seq[~pruned]], dtype=narrow)
         self.parent_step: Column = np.concatenate([np.zeros(len(roots), np.int64), step[~pruned]], dtype=narrow)
-        # A depth-first search makes its children one by one, but is taught as putting them on Open together.
-        self.step = self.parent_step if self.discipline.lazy else np.maximum.accumulate(self.parent_step)
+        # Children that are made one by one are taught as going on Open together.
+        self.step = np.maximum.accumulate(self.parent_step) if self.kind.makes_all_successors else self.parent_step
+        self.keys_are_recorded = bool(self.kind.sorted_by)
+        """Then a node's place on Open may change while it waits."""
         self.node = np.concatenate([roots, node[~pruned]])
         del seq, step, node  # a gigabyte, in a large run
         self._rank: NDArray[np.int32] | None = None
@@ -90,24 +92,29 @@ class Timeline:
         repeated = (self.taken >= 0) & (leaves[self.taken] < steps)
         self.closed_until = np.where(repeated, steps, replaced[self.taken])
 
+    def _edges_needed(self) -> range:
+        """A stretch that holds every edge up to the step `until`."""
+        span = self.reader.span("edges")
+        if self.run.is_imported or not self.kind.has_open:
+            return span
+        if self.kind.makes_all_successors:  # then steps never go back
+            return range(bisect_right(span, self.until, key=lambda seq: self.reader.pick("edges", [seq], "step")[0][0]))
+        later_iterations = self.first_steps[self.first_steps > self.until]
+        if not later_iterations.size or later_iterations[0] > self.run.expanded:
+            return span
+        ((next_root,),) = self.reader.pick("expansions", later_iterations[:1], "node")
+        earlier_roots = len(self.first_steps) - len(later_iterations)
+        return range(next_root - earlier_roots)  # every node but a root has one edge
+
     def _read_edges(self) -> tuple[Integers, Integers, Integers, NDArray[np.bool_]]:
-        span, prunes = self.reader.span("edges"), self.discipline.tree or self.run.is_imported
-        if not self.discipline.lazy and not self.run.is_imported:  # then steps never go back
-            span = range(bisect_right(span, self.until, key=lambda seq: self.reader.pick("edges", [seq], "step")[0][0]))
-        elif (
-            (later := self.first_steps[self.first_steps > self.until]).size
-            and later[0] <= self.run.expanded
-            and not self.run.is_imported
-        ):
-            ((root,),) = self.reader.pick("expansions", later[:1], "node")
-            span = range(root - len(self.first_steps) + len(later))  # every node but a root has one edge
-        names = ("seq", "step", "dst", "outcome")[: 3 + prunes]
+        span, prunes = self._edges_needed(), self.kind.may_prune or self.run.is_imported
+        names = ("seq", "step", "dst", "outcome") if prunes else ("seq", "step", "dst")
         seq, step, node, *outcome = self.reader.edges_with((*ONTO_OPEN, PRUNED), *names, until=self.until, span=span)
         return seq, step, node, outcome[0] == PRUNED if prunes else np.zeros(len(seq), bool)
 
     def _roots(self) -> Integers:
         """The nodes on Open before the first step. The root of a later iteration is expanded as soon as it is made."""
-        if (self.run.is_imported and not len(self.bounds)) or self.discipline.two_sided:
+        if self.run.may_have_several_roots and not len(self.bounds):
             return self.reader.roots()
         return np.arange(min(1, self.run.nodes))
 
@@ -135,7 +142,7 @@ class Timeline:
         return np.zeros(len(nodes)) if self.run.heuristic == "zero" else self.values("nodes", "h", nodes)
 
     def f(self, g: Floats, h: Floats) -> Floats:
-        return priority(*self.discipline.f_weights, g, np.nan_to_num(h, posinf=np.inf))
+        return priority(*self.kind.f_weights, g, np.nan_to_num(h, posinf=np.inf))
 
     def iteration(self, step: int) -> int:
         """From 1, or 0 in a search that does not deepen."""
@@ -153,9 +160,10 @@ class Timeline:
 
     def prepare(self) -> None:
         """Sort all entries once, for a caller that will ask about many steps, unless their keys may change."""
-        if not self.discipline.recorded:
+        if self.kind.has_open and not self.keys_are_recorded:
+            keys = list(self.sort_keys(np.arange(len(self.node)), 0).values())
             self._rank = np.empty(len(self.node), np.int32)
-            self._rank[np.lexsort(self._keys(np.arange(len(self.node)), 0)[::-1])] = np.arange(len(self.node))
+            self._rank[np.lexsort(keys[::-1])] = np.arange(len(self.node))
 
     @cached_property
     def _placings(self) -> tuple[Integers, Integers]:
@@ -165,42 +173,17 @@ class Timeline:
         order = np.argsort(stamps, kind="stable")
         return stamps[order], order
 
-    def recorded_places(self, nodes: Integers, step: int) -> tuple[Floats, Floats, Integers]:
+    def recorded_places(self, nodes: Integers, step: Integers | int) -> tuple[Floats, Floats, Integers]:
         """The key and the tie that each node last had by this step, and the number of the row that says so."""
         stamps, order = self._placings
         rows = order[np.searchsorted(stamps, self._stamps(nodes, step), side="right") - 1]
         return self.column("priorities", "key")[rows], self.column("priorities", "tie")[rows], rows
 
-    def _keys(self, entries: Integers, step: int) -> list[Column]:
-        """What orders Open after a step, the most significant first."""
-        rule, (h_sign, time_sign) = self.discipline, self.discipline.tie_signs
-        if rule.siblings_by_h:
-            return [-self.step[entries], all_ranks(self.h(self.node[entries])), time_sign * entries]
-        if rule.lazy or rule.first_child:
-            return [-self.step[entries], entries]
-        if rule.by_arrival:
-            return [-entries if rule.newest_first else entries]
-        if rule.recorded:
-            key, tie, time = self.recorded_places(self.node[entries], step)
-        else:
-            h = np.nan_to_num(self.h(self.node[entries]), posinf=np.inf)
-            key, tie, time = self.f(self.g(entries), h), h_sign * h if h_sign else np.zeros(len(h)), entries
-        keys = [all_ranks(key), all_ranks(tie), time_sign * time]
-        if rule.by_name:
-            keys.insert(2, self._alphabetical_places(entries))
-        if rule.two_sided:
-            keys.insert(1, self.column("nodes", "direction")[self.node[entries]])
-        if rule.by_level:
-            keys.insert(0, np.append(-1, self.column("expansions", "depth"))[self.parent_step[entries]])
-        return keys
-
-    def _alphabetical_places(self, entries: Integers) -> Integers:
-        """Equal for equal names. A name is the text of an entry's state, or else those of its whole path."""
-        texts, whole_paths = self.column("nodes", "state"), self.discipline.ties == "lexicographic"
-        ways = map(self.path, entries.tolist()) if whole_paths else self.node[entries, None].tolist()
-        names = [tuple(texts[node] for node in way) for way in ways]
-        places = {name: place for place, name in enumerate(sorted(set(names)))}
-        return np.array([places[name] for name in names], np.int64)
+    def sort_keys(self, entries: Integers, step: int) -> dict[str, Column]:
+        """What orders Open after a step, the most significant first. Costs that count as equal are made so."""
+        waiting = (_RecordedEntries if self.keys_are_recorded else EntryFigures)(self, entries, step)
+        keys = self.kind.sort_keys(waiting)
+        return {name: all_ranks(key) if key.dtype.kind == "f" else key for name, key in keys.items()}
 
     def column(self, table: str, name: str) -> Column:
         if (table, name) not in self._columns:
@@ -210,7 +193,7 @@ class Timeline:
     def in_order(self, moment: Moment, most: int | None = None) -> Integers:
         """The entries on Open, in the order in which they would be taken off; only the first `most`."""
         entries = moment.open
-        keys = self._keys(entries, moment.step) if self._rank is None else [self._rank[entries]]
+        keys = list(self.sort_keys(entries, moment.step).values()) if self._rank is None else [self._rank[entries]]
         if most is not None and 0 < most < len(entries):
             near = keys[0] <= np.partition(keys[0], most - 1)[most - 1]
             entries, keys = entries[near], [key[near] for key in keys]
@@ -227,3 +210,71 @@ class Timeline:
     def path_expanded(self, step: int) -> list[int]:
         entry = self.taken.item(step - 1)
         return self.path(entry) if entry >= 0 else [self.expanded.item(step - 1)]
+
+
+class EntryFigures:
+    """Some entries as they stand after a step, for a kind of search to sort. A figure is read when it is asked for."""
+
+    def __init__(self, timeline: Timeline, entries: Integers, step: int) -> None:
+        self._timeline, self._entries, self._step = timeline, entries, step
+
+    @cached_property
+    def _nodes(self) -> Integers:
+        return self._timeline.node[self._entries]
+
+    @property
+    def since(self) -> Column:
+        return self._timeline.step[self._entries]
+
+    @property
+    def time(self) -> Integers:
+        return self._entries
+
+    @property
+    def depth(self) -> Integers:
+        below_each_step = np.append(0, self._timeline.column("expansions", "depth") + 1)
+        return below_each_step[self._timeline.parent_step[self._entries]]
+
+    @cached_property
+    def h(self) -> Floats:
+        return np.nan_to_num(self._timeline.h(self._nodes), posinf=np.inf)
+
+    @property
+    def key(self) -> Floats:
+        return self._timeline.f(self._timeline.g(self._entries), self.h)
+
+    @property
+    def recorded_tie(self) -> Floats:
+        return np.zeros(len(self._entries))
+
+    @property
+    def side(self) -> Column:
+        return self._timeline.column("nodes", "direction")[self._nodes]
+
+    def alphabetical_places(self, whole_paths: bool) -> Integers:
+        """Equal for equal names. A name is the text of an entry's state, or else those of its whole path."""
+        texts = self._timeline.column("nodes", "state")
+        ways = map(self._timeline.path, self._entries.tolist()) if whole_paths else self._nodes[:, None].tolist()
+        names = [tuple(texts[node] for node in way) for way in ways]
+        places = {name: place for place, name in enumerate(sorted(set(names)))}
+        return np.array([places[name] for name in names], np.int64)
+
+
+class _RecordedEntries(EntryFigures):
+    """By the rows of `priorities`."""
+
+    def __init__(self, timeline: Timeline, entries: Integers, step: int) -> None:
+        super().__init__(timeline, entries, step)
+        self._keys, self._ties, self._rows = timeline.recorded_places(self._nodes, step)
+
+    @property
+    def key(self) -> Floats:
+        return self._keys
+
+    @property
+    def recorded_tie(self) -> Floats:
+        return self._ties
+
+    @property
+    def time(self) -> Integers:
+        return self._rows

@@ -81,7 +81,7 @@ def cost_ratio(cost: float | None, optimum: float | None) -> float | None:
 
 def _cause(run: RunRecord, counts: dict[OfWork, int], c_star_proved: bool) -> Measure | None:
     """The run's own cost is no less than C*, so what lies above the one lies above the other."""
-    reopens = run.discipline.h_weight == 1 and run.options.get("duplicates") == "reopen"
+    reopens = run.search_kind.uses_h and run.options.get("duplicates") == "reopen"
     provable = {OfWork.FORCED: c_star_proved, OfWork.TIED: c_star_proved, OfWork.OVERESTIMATED: reopens}
     for kind, count in counts.items():
         if 2 * count > run.expanded and provable.get(kind, True):
@@ -90,9 +90,7 @@ def _cause(run: RunRecord, counts: dict[OfWork, int], c_star_proved: bool) -> Me
 
 
 def work_of(store: Store, run: RunRecord, optimum: float | None) -> Work | None:
-    rule = run.discipline
-    is_like_astar = rule.by_cost_from_start and rule.h_weight in (0, 1) and not rule.tree
-    if not is_like_astar or run.is_imported or not run.has_trace or run.cost is None:
+    if not run.search_kind.is_like_astar or run.is_imported or not run.has_trace or run.cost is None:
         return None
     c_star = run.cost if optimum is None else optimum
     nodes, all_f = open_trace(store, run).columns("expansions", "node", "f")

@@ -192,7 +192,7 @@ def _as_read(name: str) -> list[str | float]:
 def standings(runs: Sequence[RunRecord], optima: Mapping[str, float], suite: str = "") -> Standings:
     """`optima` is by problem. Configurations are in the order in which the text of a `suite` names them."""
     # An enumeration solves nothing, so it has no place among searches.
-    runs = sorted([run for run in runs if not run.discipline.exhaustive] or runs, key=lambda run: run.id)
+    runs = sorted([run for run in runs if run.search_kind.seeks_a_goal] or runs, key=lambda run: run.id)
     rows, by_name = _rows(runs, optima), defaultdict[str, list[Cell]](list)
     for row in rows:
         for name, cell in row.items():

@@ -105,11 +105,7 @@ def _hardest_traced(rows: Sequence[Row]) -> Row:
 
 
 def _layers(store: Store, row: Row) -> dict[str, list[FLayer]]:
-    by_f = {
-        name: cell.run
-        for name, cell in row.items()
-        if cell.run.discipline.g_weight == cell.run.discipline.h_weight or not cell.run.discipline.h_weight
-    }
+    by_f = {name: cell.run for name, cell in row.items() if cell.run.search_kind.has_f_layers}
     return {name: layers for name, run in by_f.items() if (layers := f_layers(open_trace(store, run)))}
 
 

@@ -1,10 +1,10 @@
-"""Lays out a replay as a lecture's Open/Closed table."""
+"""Lays out a replay as a lecture's Open/Closed table, or as the steps of a search with no Open list."""
 
 from collections.abc import Sequence
 from itertools import groupby
 
 from explorer.analysis.phrasing import chained, number, separator
-from explorer.analysis.replay.frames import Frame, Listed, Replay
+from explorer.analysis.replay.frames import Frame, Listed, Replay, Step
 from explorer.costs import priority
 from explorer.errors import shorten
 from explorer.problems.domains import domain_of
@@ -20,14 +20,11 @@ _MOST_BOARDS = 120
 
 def shows_costs(run: RunRecord) -> str:
     """Which figures explain this run's choices: `f`, `g`, `h` or none."""
-    discipline = run.discipline
-    if run.heuristic != "zero" and (discipline.h_weight or discipline.two_sided or not discipline.by_priority):
-        return "f" if discipline.g_weight else "h"
-    return "" if discipline.by_arrival or discipline.bound_on == "depth" else "g"
+    return run.search_kind.figures(has_h=run.heuristic != "zero")
 
 
 def cost_text(run: RunRecord, g: float, h: float | None, spaced: bool = False) -> str:
-    shown, weight = shows_costs(run), run.discipline.f_weights[1]
+    shown, weight = shows_costs(run), run.search_kind.f_weights[1]
     if shown != "f" or h is None or h != h:
         return number(h if shown == "h" else g, _DIGITS) if shown else ""
     weighted = ("" if weight == 1 else f"{number(weight)}×") + number(h, _DIGITS)
@@ -36,9 +33,9 @@ def cost_text(run: RunRecord, g: float, h: float | None, spaced: bool = False) -
 
 
 class _Layout:
-    def __init__(self, run: RunRecord, frames: Sequence[Frame]) -> None:
+    def __init__(self, run: RunRecord, frames: Sequence[Frame | Step]) -> None:
         self.run = run
-        everything = (item for f in frames for item in (*f.closed_nodes, *f.open_nodes, *f.pruned))
+        everything = (item for frame in frames for item in frame.all_listed())
         self.nodes = dict(sorted({item.node: item for item in everything}.items()))
         self.numbered = any(board_of(run, i.state) or len(i.state) > _LONGEST_NAME for i in self.nodes.values())
         self.separator = " " if self.numbered else separator([item.state for item in self.nodes.values()])
@@ -57,16 +54,27 @@ class _Layout:
     def joined(self, names: list[str]) -> str:
         return self.separator.join(names)
 
-    def table(self, frames: Sequence[Frame]) -> Table:
-        prunes = any(frame.pruned for frame in frames)
-        rows = []
-        for frame in frames:
-            more_open, more_closed = frame.open_size - len(frame.open), frame.closed_size - len(frame.closed)
-            on_open = [*map(self.entry, frame.open_nodes), *([f"… +{more_open:,}"] if more_open else [])]
-            on_closed = [*([f"+{more_closed:,} …"] if more_closed else []), *map(self.name, frame.closed_nodes)]
-            row = [str(frame.step), self.entry(frame.expanded) if frame.expanded else "", self.joined(on_open)]
-            rows.append([*row, self.joined(on_closed), *[self.joined([*map(self.entry, frame.pruned)])] * prunes])
-        return Table(["step", "expand", "Open", "Closed", *["pruned"] * prunes], rows)
+    def _first_of(self, items: Sequence[Listed], size: int) -> str:
+        more = [f"… +{size - len(items):,}"] if size > len(items) else []
+        return self.joined([*map(self.entry, items), *more])
+
+    def _last_of(self, items: Sequence[Listed], size: int) -> str:
+        more = [f"+{size - len(items):,} …"] if size > len(items) else []
+        return self.joined([*more, *map(self.name, items)])
+
+    def _row(self, frame: Frame | Step) -> dict[str, str]:
+        row = {"step": str(frame.step), "expand": self.entry(frame.expanded) if frame.expanded else ""}
+        if isinstance(frame, Step):
+            row["generated"] = self._first_of(frame.generated, frame.generated_size)
+        else:
+            row["Open"] = self._first_of(frame.open_nodes, frame.open_size)
+            row["Closed"] = self._last_of(frame.closed_nodes, frame.closed_size)
+        return row | {"pruned": self._first_of(frame.pruned, len(frame.pruned))}
+
+    def table(self, frames: Sequence[Frame | Step]) -> Table:
+        rows, prunes = list(map(self._row, frames)), any(frame.pruned for frame in frames)
+        headings = [name for name in rows[0] if prunes or name != "pruned"]
+        return Table(headings, [[row[name] for name in headings] for row in rows])
 
     def legend(self) -> Document:
         if not self.numbered:
@@ -85,16 +93,18 @@ class _Layout:
 
 
 def describe_replay(run: RunRecord, replay: Replay) -> Document:
-    layout = _Layout(run, replay.steps)
-    key = {"f": " Brackets give g+h=f.", "g": " Brackets give g.", "h": " Brackets give h.", "": ""}[shows_costs(run)]
-    key += f" After @ stands what Open is sorted by: {run.discipline.key}." * run.discipline.recorded
-    key += " ← marks the search from the goal." * (run.discipline.two_sided)
-    document: Document = [f"Run {run.id}: {run.method} on {run.problem}. Open is in the order of removal.{key}"]
+    layout, kind, shown = _Layout(run, replay.steps), run.search_kind, shows_costs(run)
+    lead = [f"Run {run.id}: {run.method} on {run.problem}."]
+    if kind.has_open:
+        lead.append("Open is in the order of removal.")
+    if shown:
+        lead.append(f"Brackets give {'g+h=f' if shown == 'f' else shown}.")
+    document: Document = [" ".join([*lead, *kind.legend])]
     for iteration, grouped in groupby(replay.steps, lambda frame: frame.iteration):
         frames = list(grouped)
         if iteration:
             document.append(
-                Heading(f"Iteration {iteration}: {run.discipline.bound_on or 'the bound'} ≤ {number(frames[0].bound)}")
+                Heading(f"Iteration {iteration}: {kind.bound_on or 'the bound'} ≤ {number(frames[0].bound)}")
             )
         document.append(layout.table(frames))
     if not replay.steps or replay.steps[-1].step == run.expanded:

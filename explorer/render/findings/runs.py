@@ -5,6 +5,7 @@ from typing import Any
 
 from explorer.analysis.phrasing import chained, counted, duration, number
 from explorer.errors import shorten
+from explorer.kinds import game_kind_of
 from explorer.problems.domains import domain_of
 from explorer.render.document import Document, Table, cut_rows
 from explorer.store.records import RunRecord, as_tied
@@ -74,7 +75,7 @@ def outcome(run: RunRecord) -> str:
         length = "" if (metres := metres_of(run)) is None else f", which is {number(metres)} m"
         return f"{run.status}: cost {number(run.cost, 10)} in {counted(run.length or 0, 'move')}{length}"
     if run.is_game and run.status == "solved":
-        found = "a win can be forced" if run.discipline.wins_only else f"value {number(run.value, 10)}"
+        found = game_kind_of(run.discipline).answer_form.format(number(run.value, 10))
         move = "" if run.best_move is None else f", by the move {shorten(run.best_move, 40)}"
         return f"solved: {found}{move}" + " (to the depth bound)" * (not run.exact)
     detail = run.message or _ENDINGS.get(run.status)

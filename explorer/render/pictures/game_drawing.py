@@ -5,8 +5,9 @@ from typing import Any
 from explorer.analysis.phrasing import number
 from explorer.analysis.replay.search_tree import Branch, SearchTree
 from explorer.errors import shorten
+from explorer.kinds import game_kind_of
 from explorer.problems.domains import domain_of
-from explorer.render.findings.games import CUT_NAMES, claim, roles_in
+from explorer.render.findings.games import CUT_NAMES, claim
 from explorer.render.findings.runs import outcome
 from explorer.render.pictures.palette import BLUE, GREY, INK, VERMILION
 from explorer.render.pictures.tree_drawing import add_edge, add_folds, fold_note, new_graph, stacked, state_cell, text
@@ -27,7 +28,7 @@ def _label(run: RunRecord, branch: Branch) -> str:
         )
         lines += (
             [text(f"{CUT_NAMES[cutoff]} cut", VERMILION, 12, bold=True)]
-            if cutoff and not run.discipline.wins_only
+            if cutoff and game_kind_of(run.discipline).has_window
             else []
         )
     remark = {"duplicate": "from the table", "pruned": "by the rules"}.get(branch.outcome)
@@ -35,7 +36,7 @@ def _label(run: RunRecord, branch: Branch) -> str:
 
 
 def _name_levels(graph: Any, run: RunRecord, tree: SearchTree) -> None:
-    names = roles_in(run)
+    names = game_kind_of(run.discipline).roles
     for depth in range(int(max(branch.g for branch in tree.branches if not branch.skipped)) + 1):
         players = {b.player for b in tree.branches if b.g == depth and not b.is_goal}
         label = " / ".join(names[player] for player in names if player in players)
@@ -52,10 +53,10 @@ def _move_label(run: RunRecord, branch: Branch) -> str:
 
 
 def game_graph(run: RunRecord, tree: SearchTree) -> Any:
-    best = "winning strategy" if run.discipline.wins_only else "principal variation"
+    kind = game_kind_of(run.discipline)
     domain = domain_of(run.kind)
-    ours, theirs = ("MAX's move", "MIN's") if run.discipline.min_first else ("our move", "theirs")
-    key = f"#n: order of events. Square: {ours}. Round: {theirs}. Thick: the {best}."
+    ours, theirs = kind.moves_of_max_and_min
+    key = f"#n: order of events. Square: {ours}. Round: {theirs}. Thick: the {kind.best_line}."
     key += " Oval: chance." * any(branch.player == "chance" and not branch.is_goal for branch in tree.branches)
     key += " Dashed: never read." * domain.written_out
     graph = new_graph(f"{run.method} on {shorten(run.problem, 60)}", outcome(run), key, fold_note(tree))

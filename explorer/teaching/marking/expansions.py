@@ -8,6 +8,8 @@ from dataclasses import replace
 
 from explorer.analysis.claims import Claim
 from explorer.costs import same
+from explorer.kinds import kind_of
+from explorer.kinds.by_arrival import Queue
 from explorer.search.plan import Plan
 from explorer.teaching.guided_search import Place, Trial, front_of, guided
 from explorer.teaching.marking import Fault
@@ -20,7 +22,7 @@ _NO_STATE = "\0"
 
 class ExpansionMarker:
     def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+        self._plan, self._kind = plan, kind_of(plan.discipline)
 
     def _by_each_rule(self, answer: list[str]) -> dict[str, Trial]:
         plan = self._plan
@@ -38,7 +40,7 @@ class ExpansionMarker:
     def _follow(self, answer: list[str]) -> Trial:
         """A state can stand on Open several times, and then a fixed rule may get further than the student's way."""
         trial = guided(self._plan, answer)
-        if trial.mismatch is None or self._plan.settles_ties or not self._plan.discipline.tree:
+        if trial.mismatch is None or self._plan.settles_ties or not self._kind.nodes_are_paths:
             return trial
         return max([trial, *self._by_each_rule(answer).values()], key=lambda trial: trial.progress)
 
@@ -47,8 +49,7 @@ class ExpansionMarker:
 
     def _no_queue_gives(self, answer: list[str]) -> bool:
         """Whatever the order of successors. The student's own order shows that only if each state is queued once."""
-        rule = self._plan.discipline
-        if not (rule.by_arrival and rule.by_level) or rule.tree:
+        if not isinstance(self._kind, Queue) or self._kind.nodes_are_paths:
             return False
         trial = Trial(self._plan.varied(ties=None), answer)
         return trial.with_successors(trial.students_way).run().mismatch is not None
@@ -61,12 +62,11 @@ class ExpansionMarker:
 
     def _open_before(self, trial: Trial) -> dict[int, Place]:
         """Open before the step at which a trial left its answer. A beam's chooser holds only the level below."""
-        rule = self._plan.discipline
-        if trial.chooser is None or not (rule.by_priority or rule.by_arrival):
+        if trial.chooser is None or self._kind.takes_whole_levels:
             return {}
         if self._plan.options.goal_test == "generation" and len(trial.order) > len(trial.expansions):
             return {}  # the goal was not taken from Open
-        spent = set(trial.order[:-1] if rule.marks_late else ())
+        spent = set(trial.order[:-1] if self._kind.drops_late_paths else ())
         return {node: place for node, place in trial.chooser.before_pop.items() if trial.node_text(node) not in spent}
 
     def _allowed(self, trial: Trial, index: int) -> list[str]:
@@ -120,21 +120,21 @@ class ExpansionMarker:
         return said.OutOfTurn(obstacle, pick, allowed, self._plan.algorithm.name)
 
     def _why_not(self, trial: Trial, index: int, allowed: list[str]) -> Claim:
-        pick, rule, waiting = trial.answer[index], self._plan.discipline, self._open_before(trial)
+        pick, kind, waiting = trial.answer[index], self._kind, self._open_before(trial)
         if not waiting:
             return self._out_of_turn(Obstacle.NOT_NEXT, pick, allowed)
         places = [place for node, place in waiting.items() if trial.matches(trial.node_text(node), pick)]
         if not places:
-            closed = Obstacle.EXPANDED if rule.tree else Obstacle.NOT_REOPENED
+            closed = Obstacle.EXPANDED if kind.nodes_are_paths else Obstacle.NOT_REOPENED
             was_taken = any(trial.matches(earlier, pick) for earlier in trial.answer[:index])
             return self._out_of_turn(closed if was_taken else Obstacle.NOT_ON_OPEN, pick, allowed)
         own, least = min(places), waiting[front_of(waiting)[0]]
         least_states = {trial.node_text(node) for node in front_of(waiting)}
         first = [state for state in allowed if state in least_states] or sorted(least_states)
         keys_tie = same(own.key, least.key)
-        if rule.by_priority:
+        if kind.key_name:
             key, least_key = ((place.key, place.tie) if keys_tie else (place.key,) for place in (own, least))
-            return said.NotLeast(pick, own.g, own.h, key, first, least_key, rule.recorded)
+            return said.NotLeast(pick, own.g, own.h, key, first, least_key, bool(kind.sorted_by))
         if keys_tie:
             return said.HigherThanSibling(pick, own.h, first, least.h)
-        return self._out_of_turn(Obstacle.OLDER if rule.newest_first else Obstacle.DEEPER, pick, first)
+        return self._out_of_turn(Obstacle.OLDER if kind.newest_first else Obstacle.DEEPER, pick, first)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from explorer.analysis.explain.game_claims import Cutoff
 from explorer.costs import same
 from explorer.errors import InputError
+from explorer.kinds import game_kind_of
 from explorer.search.loops.search import PAUSED, search_of
 from explorer.search.plan import Plan
 from explorer.search.transcriber import Transcriber
@@ -61,7 +62,8 @@ class LeafMarker:
                     yield _Leaf(texts[node], float(value), cuts, set(texts[made : node + 1]))
                     cuts, made = {}, max(made, node + 1)
                 elif cutoff:
-                    cuts[texts[node]] = Cutoff.of(CUTS[cutoff], value, alpha, beta, plan.discipline.strict)
+                    strict = not game_kind_of(plan.discipline).cuts_on_equality
+                    cuts[texts[node]] = Cutoff.of(CUTS[cutoff], value, alpha, beta, strict)
         yield _Leaf("", 0.0, cuts, set(texts[made:]))
 
     def _spelled(self, typed: str) -> str:
@@ -100,7 +102,8 @@ class LeafMarker:
         """The cutoff that hid a position. Where other moves may lead to it, no one cutoff is known to have."""
         instance, state = self._plan.instance, self._spelled(typed)
         cuts = {position: cut for leaf in leaves for position, cut in leaf.cuts_before.items()}
-        has_one_way = instance.written_out or (instance.text_by_moves is not None and self._plan.discipline.tree)
+        by_paths = game_kind_of(self._plan.discipline).nodes_are_paths
+        has_one_way = instance.written_out or (instance.text_by_moves is not None and by_paths)
         while has_one_way and not any(state in leaf.made_before for leaf in leaves):
             if not (parents := instance.earlier(state)):
                 break

@@ -37,7 +37,7 @@ def obstacle(run: RunRecord) -> str | None:
         return "it was recorded by other code"
     if not is_restorable(run.kind) or run.heuristic_source or "priority" in run.options or algorithm is None:
         return "it used Python code, which a store never holds"
-    if not (run.is_game or search_of(algorithm).has_one_open):
+    if not (run.is_game or (run.search_kind.has_open and search_of(algorithm).has_one_open)):
         return f"{run.algorithm} does not take its nodes from one Open list"
     if not run.has_trace:
         return "it kept only a summary"

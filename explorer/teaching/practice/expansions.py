@@ -96,19 +96,19 @@ def _depth_first(plan: Plan, trial: Trial, count: int) -> _Tree:
         taken = tree.take(taken or tree.add(line[-1], state, line[-1].g, step), step)
         passed = {text, *(branch.state for branch in line)}
         for _, child, cost in successors(tree.space, state):
-            if plan.discipline.loops or trial.text(child) not in passed:
+            if trial.kind.may_loop or trial.text(child) not in passed:
                 tree.add(taken, child, taken.g + cost, step)
     return tree
 
 
 def _figures(scene: Scene, plan: Plan, tree: _Tree, branch: Branch) -> dict[str, float]:
-    rule, g, h = plan.discipline, branch.g, branch.h or 0.0
-    if rule.recorded and plan.priority:
+    kind, g, h = tree.trial.kind, branch.g, branch.h or 0.0
+    if plan.priority and "priority" in kind.details:
         return {"g": g, "h": h, "priority": float(np.ravel(plan.priority(g, h))[0])}
-    costs = {"g": g, "h": h, "f": priority(*rule.f_weights, g, h)}
+    costs = {"g": g, "h": h, "f": priority(*kind.f_weights, g, h)}
     shown = shows_costs(scene.run)
     figures = {name: costs[name] for name in ("ghf" if shown == "f" else shown)}
-    if not rule.by_priority:
+    if not kind.key_name:
         figures |= {"depth": len(tree.line_to(branch)) - 1, "made at step": branch.made_at}
     return figures
 
@@ -127,18 +127,18 @@ def _picture(scene: Scene, tree: _Tree, choices: list[Choice], step: int) -> dic
     return {"frame": frame | {"trail": where[[b.key for b in tree.line_to(tree.in_hand)]]}, "window": window}
 
 
-def _bound(plan: Plan, trial: Trial, count: int) -> str | None:
+def _bound(trial: Trial, count: int) -> str | None:
     iterations = trial.search.trace.take("iterations")
     begun = zip(iterations.get("bound", ()), iterations.get("first_step", ()), strict=True)
     bounds = [bound for bound, first_step in begun if first_step <= max(count, 1)]
-    return f"The bound on {plan.discipline.bound_on} is {number(bounds[-1])}." if bounds else None
+    return f"The bound on {trial.kind.bound_on} is {number(bounds[-1])}." if bounds else None
 
 
 def after_expansions(scene: Scene, plan: Plan, picks: list[str]) -> Standing:
     trial = ExpansionMarker(plan).search_after(picks)
     took_goal = bool(trial.goal) and len(picks) > len(trial.expansions)
     count = len(picks) - took_goal
-    tree = (_depth_first if plan.discipline.lazy else _with_open_list)(plan, trial, count)
+    tree = (_with_open_list if trial.kind.makes_all_successors else _depth_first)(plan, trial, count)
     if took_goal:
         solution = trial.search.solution()
         ends = [branch for branch in reversed(tree.branches) if branch.state == trial.goal]
@@ -150,6 +150,6 @@ def after_expansions(scene: Scene, plan: Plan, picks: list[str]) -> Standing:
 
     choices = sorted(map(choice, tree.waiting.values()), key=lambda offered: offered.state)
     picture = _picture(scene, tree, choices, count)
-    if plan.discipline.bound_on and count:
+    if trial.kind.bound_on and count:
         choices.append(replace(choice(tree.branches[0]), remark="begin again"))
-    return Standing(choices, count, picture, _bound(plan, trial, count))
+    return Standing(choices, count, picture, _bound(trial, count))

@@ -1,4 +1,5 @@
 import { number, real, shortened } from "../page.js";
+import { shadesOf } from "../player/sentences.js";
 import { arcsOf, arrowhead, courseOf, pointsOf } from "./arcs.js";
 import { disc, line, textWidth, writeHaloed } from "./canvas.js";
 import { around, crosses, gapTo, LabelRoom } from "./labels.js";
@@ -30,7 +31,8 @@ export class GraphPicture extends Places {
     this.figure = scene.sorted_by ? "priority" : scene.figures;
     if (this.arcs.some(({ a, b }) => a === b)) this.margins = [70, 60];
     const beside = this.figure ? `, beside its ${this.figure}` : "";
-    this.key = `Blue: Closed. Amber diamond: Open${beside}. Thick line: the current path.`;
+    const { blue, amber } = shadesOf(scene);
+    this.key = `Blue: ${blue}. Amber diamond: ${amber}${beside}. Thick line: the current path.`;
   }
 
   #between(a, b) {
@@ -165,7 +167,8 @@ export class GraphPicture extends Places {
     for (const place of labelled ? places : [this.scene.start, ...this.scene.goals, this.current]) name(place);
     if (!currentFirst && !named.has(this.current)) return this.#placeLabels(view, projected, true);
 
-    const waiting = new Map(this.frame?.open_nodes.toReversed().map((node) => [node.state, node[this.figure]]));
+    const listed = this.frame?.open_nodes ?? this.frame?.generated ?? [];
+    const waiting = new Map(listed.toReversed().map((node) => [node.state, node[this.figure]]));
     for (const place of labelled ? places.filter((node) => this.shows[node] === OPEN) : []) {
       const figure = waiting.get(this.scene.names[place]);
       if (figure !== undefined) beside(place, number(figure), FIGURE, "figure");

@@ -1,4 +1,5 @@
 import { bytes, number } from "../page.js";
+import { shadesOf } from "../player/sentences.js";
 import { disc, line, textWidth, write } from "./canvas.js";
 import { around, LabelRoom } from "./labels.js";
 import { CLOSED, DROPPED, OPEN, Places, UNSEEN } from "./places.js";
@@ -48,7 +49,8 @@ export class MapPicture extends Places {
     this.image = new ImageData(width, height);
     this.layer = new OffscreenCanvas(width, height);
     const costs = most > least ? `${number(least)} to ${number(most)}, more where it is browner` : number(least);
-    this.key = `Blue: Closed, stronger if earlier. Amber: Open. Line: the current path.${this.heaviness ? ` A cell costs ${costs}.` : ""}`;
+    const { blue, amber } = shadesOf(scene);
+    this.key = `Blue: ${blue}, stronger if earlier. Amber: ${amber}. Line: the current path.${this.heaviness ? ` A cell costs ${costs}.` : ""}`;
   }
 
   readableScale(fitting) {

@@ -1,5 +1,6 @@
 // A search tree. One that can be read whole keeps still. A larger one is laid out afresh for each step, with the
 // current path in one column, so that a node's parent and children are in view with it.
+import { shadesOf } from "../player/sentences.js";
 import { line, writeHaloed } from "./canvas.js";
 import { Boxes, TEXT } from "./tree-boxes.js";
 import { layOut } from "./tree-layout.js";
@@ -39,7 +40,7 @@ export class TreePicture {
     const roles = scene.wins_only ? "Square: OR. Round: AND." : `Square: MAX. ${replies}`;
     const key = scene.game
       ? `${roles} ${scene.written_out ? "Dashed: not read." : ""}`
-      : "#n: expanded at step n. Amber: Open. Dashed: duplicate or pruned.";
+      : `#n: expanded at step n. Amber: ${shadesOf(scene).amber}. Dashed: duplicate or pruned.`;
     this.key = `${key} Thick: the current path.`;
   }
 

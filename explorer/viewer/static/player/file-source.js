@@ -24,16 +24,19 @@ export class FileSource {
   async frame(step, limit) {
     const ending = step === this.#answers.scene.steps ? this.#answers.ending : null;
     if (this.#answers.events) return { step, ending, events: (await this.rows("events", step, 0, limit)).reverse() };
-    const { expanded, iteration, bound } = this.#answers.changes[step];
+    const { expanded, iteration, bound, generated } = this.#answers.changes[step];
+    const inHand = { step, ending, expanded, iteration, bound, trail: this.#trail(step) };
+    if (generated) return { ...inHand, generated_size: generated.length, generated: generated.slice(0, limit) };
     const { open, closed } = this.#listsAfter(step);
     return {
-      ...{ step, ending, expanded, iteration, bound, trail: this.#trail(step) },
+      ...inHand,
       ...{ open_size: open.length, open_nodes: open.slice(0, limit) },
       ...{ closed_size: closed.length, closed_nodes: closed.slice(0, limit).reverse() },
     };
   }
 
   async rows(name, step, offset, limit) {
+    if (name === "generated") return this.#answers.changes[step].generated.slice(offset, offset + limit);
     const list = name === "events" ? this.#answers.events.slice(0, step).reverse() : this.#listsAfter(step)[name];
     return list.slice(offset, offset + limit);
   }

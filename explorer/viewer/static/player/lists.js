@@ -1,9 +1,21 @@
-// The lists beside the picture: Open and Closed, a game's events, or the moves of the solution.
+// The lists beside the picture: Open and Closed, a step's successors, a game's events, or the moves of the solution.
 import { element, number } from "../page.js";
 import { LongList } from "./long-list.js";
 import { claim, figuresOf, nameOf, stateText } from "./sentences.js";
 
 const LONG_NAME = 15; // characters; beyond it, Open and Closed each need the full width
+
+/** `of` gives a list's size in a frame, and its first rows. */
+const LISTS = {
+  open: { title: "Open", order: "next first", of: (frame) => [frame.open_size, frame.open_nodes] },
+  closed: {
+    title: "Closed",
+    order: "newest first",
+    of: (frame) => [frame.closed_size, frame.closed_nodes.toReversed()],
+  },
+  generated: { title: "Generated", order: "at this step", of: (frame) => [frame.generated_size, frame.generated] },
+  events: { of: (frame) => [frame.step, frame.events.toReversed()] },
+};
 
 export class Lists {
   #stacked = false;
@@ -12,7 +24,7 @@ export class Lists {
     Object.assign(this, { root, scene, source });
     const button = (textContent, title, onclick) => element("button", { type: "button", textContent, title, onclick });
     const link = (item) => button(this.#name(item), item.path?.join("-") ?? item.state, () => onPick(item.state));
-    this.ofSearch = scene.game ? [this.#events(link)] : this.#openAndClosed(link);
+    this.ofSearch = scene.lists.map((id) => (id === "events" ? this.#events(link) : this.#nodes(id, link)));
     this.moves = new LongList({
       id: "moves",
       title: scene.game ? "Best line" : "Solution",
@@ -40,15 +52,13 @@ export class Lists {
     return new LongList({ id: "events", title: "Events", headings, cells });
   }
 
-  #openAndClosed(link) {
-    const figures = figuresOf(this.scene);
+  #nodes(id, link) {
+    const figures = id === "closed" ? [] : figuresOf(this.scene);
     const cells = (item) => [link(item), ...figures.map((name) => number(item[name]))];
-    const open = new LongList({ id: "open", title: "Open", headings: ["next first", ...figures], cells });
-    if (this.scene.sorted_by) open.root.title = `Open is sorted by ${this.scene.sorted_by}.`;
-    return [
-      open,
-      new LongList({ id: "closed", title: "Closed", headings: ["newest first"], cells: (item) => [link(item)] }),
-    ];
+    const { title, order } = LISTS[id];
+    const list = new LongList({ id, title, headings: [order, ...figures], cells });
+    if (id === "open" && this.scene.sorted_by) list.root.title = `Open is sorted by ${this.scene.sorted_by}.`;
+    return list;
   }
 
   #choose(shown) {
@@ -56,12 +66,7 @@ export class Lists {
   }
 
   showFrame(frame) {
-    const contents = this.scene.game
-      ? [[frame.step, frame.events.toReversed()]]
-      : [
-          [frame.open_size, frame.open_nodes],
-          [frame.closed_size, frame.closed_nodes.toReversed()],
-        ];
+    const contents = this.scene.lists.map((id) => LISTS[id].of(frame));
     const figures = figuresOf(this.scene).length;
     this.#stacked ||= figures > 3 || contents[0][1].some((item) => this.#name(item).length > LONG_NAME);
     this.root.classList.toggle("stacked", this.#stacked);

@@ -16,6 +16,10 @@ export function nameOf(scene, { node, state }) {
 
 const fullName = (scene, item) => nameOf(scene, item) + (scene.boards ? ` (${stateText(item.state)})` : "");
 
+/** What a picture's key calls the nodes that were expanded, and those that were only generated. */
+export const shadesOf = (scene) =>
+  scene.lists.includes("open") ? { blue: "Closed", amber: "Open" } : { blue: "expanded", amber: "generated" };
+
 export const cutName = (cutoff) => (cutoff === "alpha" ? "α" : "β");
 
 /** What a game's event says of a node's value. */
