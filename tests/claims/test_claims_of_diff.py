@@ -47,7 +47,17 @@ def changed(rng, problem, algorithm, options):
     """Another request that differs in one way, and the causes that such a change can be."""
     moves, at, name = list(problem.arcs), rng.randrange(len(problem.arcs)), rng.choice(problem.names())
     dearer = [*moves[:at], (*moves[at][:2], moves[at][2] + rng.choice([1, 2**-12])), *moves[at + 1 :]]
-    of_the_search = set(CAUSES) - {"cost", "heuristic", "start", "goal", "successors", "path", "unfinished", "unknown"}
+    of_the_search = set(CAUSES) - {
+        "seed",
+        "cost",
+        "heuristic",
+        "start",
+        "goal",
+        "successors",
+        "path",
+        "unfinished",
+        "unknown",
+    }
     # A run that makes only some of a node's successors cannot show that the others are the same.
     by_order = {"successor-order", "unknown"} | ({"cost"} if len({arc[:2] for arc in moves}) < len(moves) else set())
     tie_rule = rng.choice([rule for rule in TIE_RULES if "convention" not in rule])
@@ -171,7 +181,7 @@ def test_every_claim_of_diff_is_true(ex):
         hold_evidence(found._claim, found, (a, b))
         met |= {found.cause, *kinds_in(found._claim)}
     held_below = {"path", "unfinished", said.OneIsEmpty, said.ExpandedG, said.OnlyOneRevises}
-    assert {*CAUSES, *kinds_of(said)} - met == held_below
+    assert {*CAUSES, *kinds_of(said)} - met == held_below | {"seed"}  # held in tests/outside
 
 
 def recorded(ex, g_of_b=2, logs_the_cheaper_path=True, path="SAB"):

@@ -14,6 +14,7 @@ from explorer.analysis.finding import Finding
 from explorer.analysis.state_lookup import state_key, state_keys
 from explorer.costs import all_cheaper, priority, same
 from explorer.errors import InputError
+from explorer.kinds.questions import Entry
 from explorer.store.records import read_path
 from explorer.store.traces.reader import PAGE_ROWS, TraceReader
 from explorer.trace import BACKWARD, DUPLICATE, IMPROVED, OUTCOMES, PRUNED, REOPENED, STOPPED, Status
@@ -34,10 +35,13 @@ CAUSES = {
     "stopped": "one run being stopped",
     "unfinished": "a run that has not ended",
     "path": "the path that was returned",
+    "seed": "a different seed",
     "unknown": "a cause that their traces do not show",
 }
 _MAY_BE_HARMLESS = ("tie", "successor-order", "successors")
 """The last is too where a program does not log the successors that it has no use for."""
+_TRUE_OF_ANY_SEARCH = ("start", "stopped", "unfinished", "path")
+_BUDGETS = {"record", "max_generated", "max_seconds", "max_memory"}
 
 
 @dataclass(frozen=True)
@@ -90,10 +94,12 @@ class _Side:
     """One run's rows, with each state as a number that means the same in the other run."""
 
     def __init__(self, reader: TraceReader) -> None:
-        self.reader, self.run, self.discipline = reader, reader.record, reader.record.discipline
+        self.reader, self.run, self.kind = reader, reader.record, reader.record.search_kind
+        self.rule = self.kind.way_of_choosing(self.run.algorithm, self.run.options)
+        self.repeats = self.kind.way_with_repeats
         self.path = read_path(reader.store, self.run.id)[0]
         self.keys, (self.h,) = state_keys(reader), reader.columns("nodes", "h")
-        if self.discipline.two_sided:  # a state is another node on each side
+        if self.kind.two_sided:  # a state is another node on each side
             self.keys = self.keys ^ (reader.columns("nodes", "direction")[0] == BACKWARD)
         self.expanded, self.g, f = reader.columns("expansions", "node", "g", "f")
         self.f = np.where(np.isnan(f), self.g + np.nan_to_num(self.h[self.expanded]), f)
@@ -106,23 +112,6 @@ class _Side:
             for name, column in page.items():
                 self.edges[name][number_ * PAGE_ROWS :][: len(column)] = column
         self._logged = self.edges  # with the duplicates, also after `drop_duplicates`
-
-    @property
-    def uses_h(self) -> bool:
-        return self.run.discipline.uses_h
-
-    @property
-    def rule(self) -> tuple[Any, ...]:
-        """Equal for two runs that choose their next node alike, ties aside."""
-        run, rule = self.run, self.run.discipline
-        keyed = {name: value for name, value in run.options.items() if name.startswith(("priority", "factor"))}
-        level = rule.downhill, run.options.get("width")
-        return rule.order, rule.g_weight, rule.h_weight, level, (run.algorithm, keyed) if rule.recorded else None
-
-    @property
-    def repeats(self) -> tuple[bool, ...]:
-        """Equal for two runs that make a node of the same paths."""
-        return self.discipline.tree, self.discipline.loops, self.discipline.marks_late
 
     @property
     def cause_of_stop(self) -> str | None:
@@ -140,9 +129,9 @@ class _Side:
         return self.reader.states([self.expanded[step - 1]])[0]
 
     def expansion(self, step: int) -> said.Expansion:
-        rule, index = self.discipline, step - 1
-        f = None if rule.by_arrival or rule.bound_on == "depth" or self.run.is_game else self.f.item(index)
-        backward = rule.two_sided and self.reader.pick("expansions", [step], "direction")[0][0] == "backward"
+        index = step - 1
+        f = self.f.item(index) if self.kind.goes_by_f else None
+        backward = self.reader.pick("expansions", [step], "direction")[0][0] == "backward"
         return said.Expansion(self.state_at(step), self.g.item(index), f, backward)
 
     def may_be_goal(self, state: str) -> bool:
@@ -154,7 +143,8 @@ class _Side:
         if (edge := self.latest(state, step)) is None:
             return None
         depth = self.reader.pick("expansions", [edge.step], "depth")[0][0] + 1
-        return self.discipline.precedence(depth, edge.step, 0.0), edge.h if self.discipline.siblings_by_h else 0.0
+        entry = Entry(since=edge.step, depth=depth, h=edge.h)
+        return self.kind.turn(entry), self.kind.turn_among_equals(entry)
 
     def edge(self, index: int) -> _Edge | None:
         if index >= len(self.edges["step"]):
@@ -194,7 +184,9 @@ class _Side:
 
     def lacks_any(self, keys: list[int], step: int) -> bool:
         """Is one of these surely no successor at a step? A search may have ended before it made them all."""
-        may_be_below = self.discipline.lazy and (self.run.status in STOPPED or self.state_at(step) in self.path)
+        may_be_below = not self.kind.makes_all_successors and (
+            self.run.status in STOPPED or self.state_at(step) in self.path
+        )
         if may_be_below or self.stops_at_generation(step):
             return False
         return bool(Counter(keys) - Counter(self.keys[self.family(step)].tolist()))
@@ -219,7 +211,7 @@ class _Comparison:
         self.same_problem = a.run.problem_key == b.run.problem_key
         alike = a.run.is_game or a.run.algorithm == b.run.algorithm
         self.other_depth = alike and a.run.options.get("depth") != b.run.options.get("depth")
-        self.h_matters = self.same_rule and a.uses_h and b.uses_h and not self.other_depth
+        self.h_matters = self.same_rule and a.kind.uses_h and b.kind.uses_h and not self.other_depth
         self.rounding = min(filter(None, (a.run.rounding, b.run.rounding)), default=0.0)
         self.order_index = _first(
             lambda s: a.keys[a.expanded[s]] != b.keys[b.expanded[s]], len(a.expanded), len(b.expanded)
@@ -237,8 +229,8 @@ class _Comparison:
 
     def _goal_cause(self, ended: _Side, other: _Side, step: int, mid_step: bool) -> str:
         """Why one run takes its goal where the other goes on."""
-        goal, rule = ended.path[-1], other.discipline
-        if rule.exhaustive:
+        goal, kind = ended.path[-1], other.kind
+        if not kind.seeks_a_goal:
             return "algorithm"
         if not (self.foreign or other.may_be_goal(goal)):
             return "goal"
@@ -248,19 +240,19 @@ class _Comparison:
             return "algorithm" if self.same_problem or not self.foreign else "goal"
         if not self.same_rule:
             return "algorithm"
-        if rule.lazy and not self.foreign:
+        if kind.bound_on and not self.foreign:
             return "bound"
-        if rule.by_arrival:
+        if kind.goes_by_arrival:
             is_tie = other.turn(goal, step) == other.turn(other.state_at(step), step)
         else:
             edge = ended.latest(goal, step)
-            f = edge and priority(rule.g_weight, rule.h_weight, edge.g, np.nan_to_num(edge.h))
-            is_tie = rule.recorded or (edge is not None and not self.unequal(f, other.f[step - 1]))
+            f = edge and priority(*kind.f_weights, edge.g, np.nan_to_num(edge.h))
+            is_tie = bool(kind.sorted_by) or (edge is not None and not self.unequal(f, other.f[step - 1]))
         return "tie" if is_tie else "early-goal-test" if self.foreign else "algorithm"
 
     def _ending(self, ended: _Side, other: _Side, step: int, mid_step: bool) -> _Parting:
         goal, next_state = None, None if mid_step else other.state_at(step)
-        if ended.cause_of_stop or not ended.path or ended.run.is_game or ended.discipline.two_sided:
+        if ended.cause_of_stop or not ended.path or ended.run.is_game or ended.kind.two_sided:
             cause = ended.cause_of_stop or ("bound" if self.other_depth else "algorithm")
         else:
             goal, cause = ended.path[-1], self._goal_cause(ended, other, step, mid_step)
@@ -270,7 +262,7 @@ class _Comparison:
 
     def _is_tie(self, step: int) -> bool:
         a, b = self.a, self.b
-        if a.discipline.by_arrival and b.discipline.by_arrival:
+        if a.kind.goes_by_arrival and b.kind.goes_by_arrival:
             return a.turn(a.state_at(step), step) == a.turn(b.state_at(step), step)
         return not self.unequal(a.f[step - 1], b.f[step - 1])
 
@@ -281,9 +273,9 @@ class _Comparison:
         cause, better = "algorithm", a if a.f[index] < b.f[index] else b
         if a.run.is_game:
             cause = "bound" if self.other_depth else "algorithm"
-        elif a.discipline.recorded and not self.foreign and not self._may_share_goals():
+        elif a.kind.sorted_by and not self.foreign and not self._may_share_goals():
             cause = "goal"  # an anytime search goes on after it takes one
-        elif self.same_rule and a.discipline.lazy and b.discipline.lazy:
+        elif self.same_rule and a.kind.bound_on and b.kind.bound_on:
             cause = "bound" if a.repeats == b.repeats else "algorithm"
         elif self.same_rule and self._is_tie(step):
             cause = "tie"
@@ -298,8 +290,8 @@ class _Comparison:
         if a.repeats != b.repeats or a.run.is_game:
             return "algorithm"
         if PRUNED in outcomes:
-            return "bound" if self.foreign or (a.discipline.lazy and b.discipline.lazy) else "algorithm"
-        returns_to_a_beam = any(e.outcome == REOPENED and s.discipline.by_level for s, e in ((a, x), (b, y)))
+            return "bound" if self.foreign or (a.kind.bound_on and b.kind.bound_on) else "algorithm"
+        returns_to_a_beam = any(e.outcome == REOPENED and s.kind.takes_whole_levels for s, e in ((a, x), (b, y)))
         if DUPLICATE not in outcomes or not outcomes & {IMPROVED, REOPENED} or returns_to_a_beam:
             return "algorithm"
         if self.rounding and (known := a.latest(x.state, x.step)) and not self.unequal(known.g, x.g):
@@ -321,7 +313,7 @@ class _Comparison:
         a, b = self.a, self.b
         if a.run.options.get("symmetry") != b.run.options.get("symmetry"):
             return "successors"
-        lazy = a.discipline.lazy or b.discipline.lazy
+        lazy = not (a.kind.makes_all_successors and b.kind.makes_all_successors)
         same_moves = self.same_problem and (lazy or not self.foreign)
         makes_the_same = not lazy or (self.same_rule and a.repeats == b.repeats)
         if ours != theirs and (sorted(ours) == sorted(theirs) or (same_moves and siblings and makes_the_same)):
@@ -336,7 +328,11 @@ class _Comparison:
         for ended, other, edge in ((a, b, x), (b, a, y)):
             if edge is None and ended.stops_at_generation(step):
                 return self._ending(ended, other, step, mid_step=True)
-            if edge is None and ended.discipline.lazy and self.order_index in (None, last := len(ended.expanded)):
+            if (
+                edge is None
+                and not ended.kind.makes_all_successors
+                and self.order_index in (None, last := len(ended.expanded))
+            ):
                 if ended.cause_of_stop:  # perhaps on its way back up, so in an earlier step's family
                     return self._ending(ended, other, last, mid_step=True)
                 if ended.path and not ended.run.is_game and self.order_index == last:
@@ -368,7 +364,7 @@ class _Comparison:
     def _first_other_node(self) -> int | None:
         """Two tree searches of ours number their paths alike until they part, and may take two paths to one state."""
         a, b = self.a, self.b
-        if self.foreign or not all(side.discipline.tree and not side.discipline.lazy for side in (a, b)):
+        if self.foreign or not all(side.kind.nodes_are_paths and side.kind.makes_all_successors for side in (a, b)):
             return self.order_index
         return _first(lambda some: a.expanded[some] != b.expanded[some], len(a.expanded), len(b.expanded))
 
@@ -389,7 +385,7 @@ class _Comparison:
         start, other_start = a.reader.states([0])[0], b.reader.states([0])[0]
         if a.keys[0] != b.keys[0]:
             return _Parting(1, "start", start, said.Starts(self.runs, (start, other_start)))
-        if a.discipline.two_sided and b.discipline.two_sided:
+        if a.kind.two_sided and b.kind.two_sided:
             ours, theirs = (sorted(side.reader.states(side.reader.roots()[1:])) for side in (a, b))
             if ours != theirs:
                 return _Parting(1, "goal", None, said.BackwardStarts(self.runs, (ours, theirs)))
@@ -422,17 +418,31 @@ class _Comparison:
             return _Parting(step, "path", None, said.SameSteps(self.runs, (a.path, b.path)))
         cause = "stopped" if any(stops) else "algorithm" if self._may_share_goals() else "goal"
         from_open = all(
-            s.path and not s.discipline.lazy and s.run.options.get("goal_test") != "generation" for s in (a, b)
+            s.path and s.kind.makes_all_successors and s.run.options.get("goal_test") != "generation" for s in (a, b)
         )
         if cause == "algorithm" and self.same_rule and from_open and not self.foreign:
             cause = "tie"  # between two paths to a goal
         return _Parting(step, cause, None, said.SameSteps(self.runs, None))
 
+    def cause_from_what_was_asked(self, found: str) -> str:
+        """Where the rule of a search is not known, its rows say where two runs part, but not why."""
+        a, b = self.a.run, self.b.run
+        if found in _TRUE_OF_ANY_SEARCH or None not in (self.a.rule, self.b.rule):
+            return found
+        if a.algorithm != b.algorithm:
+            return "algorithm"
+        options = {name for name in a.options | b.options if a.options.get(name) != b.options.get(name)}
+        estimates = {(run.heuristic, run.heuristic_input, run.heuristic_source) for run in (a, b)}
+        by_seed = options - _BUDGETS == {"seed"} and self.same_problem and len(estimates) == 1
+        return "seed" if by_seed else "unknown"
+
     def lasting(self, first: _Parting) -> _Parting | None:
         """Other code has its own order of successors and ties, so a parting by those is not the end of the matter."""
-        plain = all(side.run.discipline.by_priority or side.run.discipline.by_arrival for side in (self.a, self.b))
-        two_sided = self.a.run.discipline.two_sided or self.b.run.discipline.two_sided
-        if not (self.foreign and plain and first.cause in _MAY_BE_HARMLESS) or two_sided:
+        both_are_plain = all(
+            side.kind.grows_from_the_start and (side.kind.key_name or side.kind.goes_by_arrival)
+            for side in (self.a, self.b)
+        )
+        if not (self.foreign and both_are_plain and first.cause in _MAY_BE_HARMLESS):
             return None
         found = min(
             lasting_differences(self.a.reader, self.b.reader, self.h_matters), key=attrgetter("step"), default=None
@@ -477,7 +487,7 @@ def diff(first: TraceReader, second: TraceReader) -> Difference:
         runs=(a.run.id, b.run.id),
         identical=parting is None,
         step=step,
-        cause=cause,
+        cause=cause and comparison.cause_from_what_was_asked(cause),
         state=state,
         evidence=evidence and evidence[0].upper() + evidence[1:],
         order_step=None if comparison.order_index is None else comparison.order_index + 1,

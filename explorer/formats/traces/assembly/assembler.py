@@ -16,6 +16,7 @@ from explorer.formats.traces.assembly.rows import Rows
 from explorer.formats.traces.assembly.tree_paths import TreePaths
 from explorer.formats.traces.headings import imported_columns
 from explorer.formats.traces.spelling import Spelling, StateTexts
+from explorer.kinds import kind_of
 from explorer.problems.state_names import text_of
 from explorer.trace import DUPLICATE, IMPROVED, NEW, OUTCOMES, PRUNED, Chunk, Discipline, Patches, Result, Status
 
@@ -49,13 +50,14 @@ class Assembler:
         self.rounding = 0.0
         """How far the program's printed figures may be off."""
         self._rule = rule
-        self._keeps_first = drops_duplicates or (rule is not None and rule.by_arrival)
+        kind = kind_of(rule or Discipline("unknown"))
+        self._keeps_first = drops_duplicates or kind.goes_by_arrival
         self._nodes = Nodes()
         self._rows = Rows(self._nodes)
         self._cheaper = CheaperPaths(self._nodes, self._rows)
-        is_stack = rule is not None and rule.newest_first
-        self._later = LaterPaths(is_stack) if rule is None or (is_stack and not rule.tree) else None
-        self._paths = TreePaths(rule, self._nodes.g) if rule and rule.tree else None
+        may_take_later_paths = rule is None or (kind.newest_first and not kind.nodes_are_paths)
+        self._later = LaterPaths(kind.newest_first) if may_take_later_paths else None
+        self._paths = TreePaths(kind, self._nodes.g) if kind.nodes_are_paths else None
         self._f_by_step: list[float] = []
         self._current: int | None = None
         self._goals: set[Hashable] = set()
@@ -250,8 +252,8 @@ class Assembler:
         )
 
     def _settle_cheaper_paths(self, stopped: bool) -> None:
-        rule, slack = self.discipline, 2 * self._imprecision
-        if not (rule.by_priority and self._cheaper.unconfirmed):
+        kind, slack = kind_of(self.discipline), 2 * self._imprecision
+        if not (kind.key_name and self._cheaper.unconfirmed):
             return
         if self._answer:
             last_f = self._f(self._answer.node, self._answer.g)
@@ -263,7 +265,7 @@ class Assembler:
         def passed_over(node: int, g: float, steps: int) -> bool:
             return bool(cheaper(self._f(node, g) + slack, worst_f_after[steps]))
 
-        self._cheaper.undo_passed_over(passed_over, orders_by_g=bool(rule.g_weight))
+        self._cheaper.undo_passed_over(passed_over, orders_by_g=kind.goes_by_cost)
 
     def _solved(self, result: Result, answer: _Answer) -> None:
         """The path is the one that the program returned, if it told us. Only a move that it kept has its action."""

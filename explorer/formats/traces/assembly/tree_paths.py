@@ -2,36 +2,34 @@
 
 from collections.abc import Hashable, Sequence
 
-from explorer.trace import Discipline
+from explorer.kinds import SearchKind
+from explorer.kinds.questions import Entry
 
 
 class TreePaths:
-    def __init__(self, rule: Discipline, g: Sequence[float]) -> None:
+    def __init__(self, kind: SearchKind, g: Sequence[float]) -> None:
         """`g` is by node, and grows with the trace."""
-        self._rule, self._g = rule, g
+        self._kind, self._g = kind, g
+        self.prunes_loops = kind.prunes_loops
         self._waiting: dict[Hashable, list[int]] = {}
         self.last_taken: dict[Hashable, int] = {}
 
     def is_closed(self, state: Hashable) -> bool:
-        return self._rule.marks_late and state in self.last_taken
-
-    @property
-    def prunes_loops(self) -> bool:
-        return not (self._rule.loops or self._rule.marks_late)
+        return self._kind.drops_late_paths and state in self.last_taken
 
     def made(self, state: Hashable, node: int) -> None:
         self._waiting.setdefault(state, []).append(node)
+
+    def _turn(self, node: int) -> float:
+        """Among the paths to one state, which share their h. Nodes are numbered as they arrive."""
+        return float(self._kind.turn(Entry(since=node, depth=node, key=self._kind.f_weights[0] * self._g[node])))
 
     def take(self, state: Hashable, g: float | None) -> tuple[int, list[int]]:
         """The node that leaves Open: the one with this g, or else the one whose turn it is. Also those now stale."""
         waiting = self._waiting.get(state)
         if not waiting:
             return self.last_taken[state], []
-        in_turn = waiting[::-1] if self._rule.newest_first else waiting
-        if g is not None:
-            node = min(in_turn, key=lambda node: abs(self._g[node] - g))
-        else:
-            node = min(in_turn, key=self._g.__getitem__) if self._rule.by_cost_from_start else in_turn[0]
+        node = min(waiting, key=lambda node: (0.0 if g is None else abs(self._g[node] - g), self._turn(node)))
         waiting.remove(node)
         self.last_taken[state] = node
-        return node, self._waiting.pop(state) if self._rule.marks_late else []
+        return node, self._waiting.pop(state) if self._kind.drops_late_paths else []
