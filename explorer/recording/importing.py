@@ -20,11 +20,10 @@ from explorer.formats.traces.run_stream import Ending, Incoming
 from explorer.problems.instance import Instance
 from explorer.store.file.database import Store
 from explorer.store.merge import copy_runs
-from explorer.store.models import inputs
 from explorer.store.records import list_records
 from explorer.store.traces.encodings import encoded
 from explorer.store.traces.integrity import fault_of
-from explorer.store.traces.writer import Heading, insert_rows, insert_run, patch_rows, update_run
+from explorer.store.traces.writer import Heading, insert_inputs, insert_rows, insert_run, patch_rows, update_run
 from explorer.trace import Discipline, Result
 
 
@@ -44,7 +43,7 @@ def _store_traces(store: Store, name: str, incoming: Incoming) -> list[int]:
                     raise InputError(f"{name}: two rows of one table have the same number") from None
                 continue
             if item.tied_to and (content := item.tied_to.content()):
-                connection.execute(inputs.insert().prefix_with("OR IGNORE").values(content._asdict()))
+                insert_inputs(connection, [content])
             patch_rows(connection, run_id, item.patches)
             update_run(connection, run_id, item.columns)
             if fault := fault_of(connection, run_id):

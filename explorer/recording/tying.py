@@ -5,10 +5,9 @@ from sqlalchemy import Connection
 from explorer.errors import InputError
 from explorer.formats.traces.spelling import Spelling
 from explorer.problems.instance import Instance
-from explorer.store.models import inputs
 from explorer.store.records import read_path
 from explorer.store.traces.reader import TraceReader
-from explorer.store.traces.writer import patch_rows, update_run
+from explorer.store.traces.writer import insert_inputs, patch_rows, update_run
 from explorer.trace import Status
 
 
@@ -17,7 +16,7 @@ def _store_tie(reader: TraceReader, spelling: Spelling, respelled: list[tuple[st
 
     def write(connection: Connection) -> None:
         if content:
-            connection.execute(inputs.insert().prefix_with("OR IGNORE").values(content._asdict()))
+            insert_inputs(connection, [content])
         patch_rows(connection, run.id, {("nodes", "state"): respelled} if respelled else {})
         update_run(connection, run.id, spelling.tie({"recipe": run.recipe, "path": path}))
 

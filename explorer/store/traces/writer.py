@@ -50,21 +50,21 @@ class Heading:
         self.columns = {"uuid": uuid4().hex, "created": now, "version": __version__, "optimal": False} | self.columns
 
 
-def _insert_inputs(connection: Connection, inputs: Iterable[Input]) -> None:
+def insert_inputs(connection: Connection, inputs: Iterable[Input]) -> None:
     for digest, content in dict(inputs).items():
         if not connection.exec_driver_sql("SELECT 1 FROM inputs WHERE digest = ?", (digest,)).first():
             connection.exec_driver_sql("INSERT INTO inputs VALUES (?, ?)", (digest, content))
 
 
 def insert_run(connection: Connection, heading: Heading, values: dict[str, Any]) -> int:
-    _insert_inputs(connection, heading.inputs)
+    insert_inputs(connection, heading.inputs)
     return int(connection.execute(_INSERT, heading.columns | values).lastrowid)
 
 
 def insert_summaries(connection: Connection, summaries: Sequence[tuple[Heading, dict[str, Any]]]) -> None:
     """`insert_run` for many runs that have the same columns and no trace."""
     if summaries:
-        _insert_inputs(connection, (given for heading, _ in summaries for given in heading.inputs))
+        insert_inputs(connection, (given for heading, _ in summaries for given in heading.inputs))
         connection.execute(_INSERT, [heading.columns | values for heading, values in summaries])
 
 
