@@ -165,7 +165,8 @@ class InstanceReader:
             key for key, parameter in parameters.items() if parameter.default is parameter.empty and key not in given
         ]:
             raise InputError(f"the generator {kind} needs {missing[0]}")
-        if not 0 < given["count"] * len(given.get("depths", [0]) or [0]) <= MOST_RUNS:
+        series = len(given.get("depths", ())) or 1  # each depth of a puzzle has its own
+        if not 0 < given["count"] * series <= MOST_RUNS:
             raise InputError(f"count must give from 1 to {MOST_RUNS:,} instances")
         return [SuiteEntry(*generated) for generated in _GENERATORS[kind](**given)]
 
@@ -188,38 +189,36 @@ class InstanceReader:
             for entry, cost in zip(entries, optima, strict=True)
         ]
 
+    def _read(self, table: dict[str, Any]) -> list[SuiteEntry]:
+        problem, scenarios, listing = (take(table, key, str) for key in ("problem", "scenarios", "table"))
+        if scenarios and (problem or listing or table.keys() & {"start", "goal"}):
+            raise InputError(
+                "scenarios name their own maps, starts and goals, so give no problem, table, start or goal"
+            )
+        if listing and "start" in table:
+            raise InputError("a table gives the starts, so give no start")
+        if odd := [key for key, value in table.items() if not isinstance(value, str | int | float | list)]:
+            raise InputError(f"{odd[0]} must be text, a number or a list")
+        if scenarios:
+            return list(self._scenarios(scenarios, only(table, SETTINGS)))
+        if listing:
+            return list(self._table(listing, self.one(problem or "tiles", table), only(table, SETTINGS)))
+        if problem:
+            return self._listed(table, self.named(problem, table))
+        raise InputError("give one of problem, scenarios, table and generate")
+
+    def _sampled(self, table: dict[str, Any]) -> list[SuiteEntry]:
+        count, seed = take(table, "sample", int), take(table, "seed", int, 0)
+        entries = self._read(table)
+        if count is None or count >= len(entries):
+            return entries
+        return [entries[index] for index in sorted(sample(Random(seed), range(len(entries)), max(0, count)))]
+
     def entries(self, table: dict[str, Any]) -> list[SuiteEntry]:
         title, kind = take(table, "name", str), take(table, "generate", str)
-        if kind is not None:
-            entries = self._generated(kind, table)
-        else:
-            count, seed, problem = (
-                take(table, "sample", int),
-                take(table, "seed", int, 0),
-                take(table, "problem", str),
-            )
-            scenarios, listing = take(table, "scenarios", str), take(table, "table", str)
-            if scenarios and (problem or listing or table.keys() & {"start", "goal"}):
-                raise InputError(
-                    "scenarios name their own maps, starts and goals, so give no problem, table, start or goal"
-                )
-            if listing and "start" in table:
-                raise InputError("a table gives the starts, so give no start")
-            if odd := [key for key, value in table.items() if not isinstance(value, str | int | float | list)]:
-                raise InputError(f"{odd[0]} must be text, a number or a list")
-            if scenarios:
-                entries = list(self._scenarios(scenarios, only(table, SETTINGS)))
-            elif listing:
-                entries = list(self._table(listing, self.one(problem or "tiles", table), only(table, SETTINGS)))
-            elif problem:
-                entries = self._listed(table, self.named(problem, table))
-            else:
-                raise InputError("give one of problem, scenarios, table and generate")
-            if count is not None and count < len(entries):
-                entries = [entries[index] for index in sorted(sample(Random(seed), range(len(entries)), max(0, count)))]
+        entries = self._sampled(table) if kind is None else self._generated(kind, table)
         if not entries:
             raise InputError("it gives no instances")
-        return [
-            replace(entry, name=title if len(entries) == 1 else f"{title} {entry.name}") if title else entry
-            for entry in entries
-        ]
+        if not title:
+            return entries
+        return [replace(entry, name=title if len(entries) == 1 else f"{title} {entry.name}") for entry in entries]

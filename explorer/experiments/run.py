@@ -59,10 +59,11 @@ class _Job:
             return expected not in (None, inf) and result.status == Status.UNSOLVABLE
         if expected == inf and result.value is None:
             return True  # a path where there should be none
-        too_low = result.value is None and cheaper(answer + self.entry.rounding, expected)
-        differs = cheaper(answer + self.entry.rounding, expected) or cheaper(expected + self.entry.rounding, answer)
-        finished = result.status == Status.SOLVED and result.exact is not False
-        return too_low or (differs and self.seeks_optimum and finished)
+        is_below = cheaper(answer + self.entry.rounding, expected)
+        if is_below and result.value is None:
+            return True  # no path costs less than the optimum, whatever the algorithm
+        differs = is_below or cheaper(expected + self.entry.rounding, answer)
+        return differs and self.seeks_optimum and result.status == Status.SOLVED and result.exact is not False
 
     def columns(self, outcome: Outcome) -> dict[str, Any]:
         result, recipe = outcome.result, self.heading.columns["recipe"]

@@ -119,10 +119,8 @@ def _as_toml(suite: Mapping[str, Any]) -> str:
 def read_suite(given: SuiteSource) -> Suite:
     if isinstance(given, Mapping):
         return _parse(_as_toml(given), "the suite", Path("experiment"))
-    path, ours = (
-        Path(given).expanduser(),
-        {path.stem: path for path in sorted((shipped("datasets") / "suites").glob("*.toml"))},
-    )
+    path = Path(given).expanduser()
+    ours = {suite.stem: suite for suite in sorted((shipped("datasets") / "suites").glob("*.toml"))}
     if not path.exists() and path.stem in ours and path.parent.name in ("", "suites"):
         path = ours[path.stem]
     elif not path.exists() and not path.suffix:

@@ -11,7 +11,7 @@ from explorer.store.file.database import Store
 from explorer.store.file.holding import sole_holder
 from explorer.store.models import experiments, runs
 from explorer.store.records import RunRecord, list_records
-from explorer.trace import digest_of
+from explorer.trace import Status, digest_of
 
 SUPERSEDED = " (superseded)"
 
@@ -27,7 +27,7 @@ def reconcile(
     suite: str,
     wanted: set[str],
     retry: bool,
-    is_current: Callable[[dict[str, Any]], bool] = lambda recipe: True,
+    is_current: Callable[[dict[str, Any]], bool],
 ) -> tuple[set[str], list[str]]:
     """Leave one run in the experiment for each wanted task that has one, and set the others aside.
 
@@ -35,21 +35,18 @@ def reconcile(
     set aside.
     """
     have, set_aside, moves = set[str](), list[str](), []
+    c, to_repeat = runs.c, (Status.FAILED, Status.LIMIT) if retry else ()
+    known = select(c.id, c.task, c.status, c.experiment, c.recipe).where(c.experiment.in_([name, name + SUPERSEDED]))
     with store.writing() as connection:
         connection.execute(experiments.insert().prefix_with("OR REPLACE"), {"name": name, "suite": suite})
-        known = select(runs.c.id, runs.c.task, runs.c.status, runs.c.experiment, runs.c.recipe).order_by(
-            runs.c.id.desc()
-        )
-        for run_id, task, status, place, recipe in connection.execute(
-            known.where(runs.c.experiment.in_([name, name + SUPERSEDED]))
-        ).all():
-            stays = task in wanted and task not in have and not (retry and status in ("failed", "limit"))
-            stays = stays and is_current(recipe)
-            have |= {task} if stays else set()
-            if stays != (place == name):
-                moves.append({"run": run_id, "experiment": name if stays else name + SUPERSEDED})
-                if not stays:
-                    set_aside.append(task)
+        for run_id, task, status, place, recipe in connection.execute(known.order_by(c.id.desc())).all():
+            if task in wanted and task not in have and status not in to_repeat and is_current(recipe):
+                have.add(task)
+                if place != name:
+                    moves.append({"run": run_id, "experiment": name})
+            elif place == name:
+                set_aside.append(task)
+                moves.append({"run": run_id, "experiment": name + SUPERSEDED})
         if moves:
             connection.execute(runs.update().where(runs.c.id == bindparam("run")), moves)
     return have, set_aside

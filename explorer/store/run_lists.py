@@ -1,12 +1,13 @@
-"""Finds runs by what they are about, for lists and links."""
+"""Questions about many runs: which have some words, which hold a whole space, and what they have proved."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Collection
 from typing import Any
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, func, select
 
+from explorer.costs import same
 from explorer.store.file.database import Store
 from explorer.store.models import runs
 from explorer.store.records import RunRecord, list_records
@@ -23,6 +24,14 @@ def whole_spaces_of(store: Store, run: RunRecord) -> list[RunRecord]:
     same_problem, ended = runs.c.problem_key == run.problem_key, runs.c.status == Status.COMPLETE
     found = list_records(store, same_problem, ended, order=runs.c.id.desc())
     return [whole for whole in found if whole.has_trace and not whole.is_imported]
+
+
+def proved_optima(store: Store) -> dict[str, float]:
+    """By problem. Python code can change behind an unchanged key; two different optima show it, and neither is used."""
+    c = runs.c
+    proved = select(c.problem_key, func.min(c.cost), func.max(c.cost)).where(c.optimal).group_by(c.problem_key)
+    with store.reading() as connection:
+        return {key: least for key, least, most in connection.execute(proved) if same(least, most)}
 
 
 def _folded(text: str) -> str:

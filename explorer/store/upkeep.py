@@ -47,7 +47,9 @@ def drop_indexes(connection: Connection, run_id: int) -> None:
 
 def tables_of(record: str) -> list[str]:
     """The tables in which a run that was recorded this way has its trace."""
-    return list(TRACE_TABLES) if record == "full" else [*ALWAYS_ROWS, *[blocks.name] * (record == "packed")]
+    if record == "full":
+        return list(TRACE_TABLES)
+    return [*ALWAYS_ROWS, blocks.name] if record == "packed" else list(ALWAYS_ROWS)
 
 
 def _strays(connection: Connection, table: str) -> list[tuple[int, str | None]]:

@@ -68,8 +68,10 @@ def _theories(case: Case) -> Iterator[_Theory]:
     for cause, suspect in suspects(case).items():
         if suspect.searches_rightly or suspect.estimate:
             yield _Theory(cause, blind)
-        else:  # with neither g nor h, a search could return anything
-            yield from (_Theory(cause, estimate) for estimate in informed + [blind] * suspect.g_weight)
+            continue
+        yield from (_Theory(cause, estimate) for estimate in informed)
+        if suspect.g_weight:  # with neither g nor h, a search could return anything
+            yield _Theory(cause, blind)
 
 
 def likely_cause(judge: Judge, failure: Judgement, fresh: Iterator[Case], random: Random) -> Cause | None:

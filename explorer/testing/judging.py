@@ -10,7 +10,7 @@ from explorer.analysis.hunt import Fault, Node
 from explorer.analysis.phrasing import number
 from explorer.costs import cheaper
 from explorer.errors import shorten
-from explorer.testing.cases.case import Case, Path
+from explorer.testing.cases.case import Case, NodePath
 from explorer.testing.solvers.solver import Solver
 
 _USUAL_SECONDS = 1.0
@@ -40,7 +40,7 @@ def _read_path(case: Case, returned: Any) -> list[Node]:
     return [case.read_node(item) for item in returned]
 
 
-def _illegal_step(case: Case, path: Path) -> str | None:
+def _illegal_step(case: Case, path: NodePath) -> str | None:
     for here, there in pairwise(path):
         if there not in case.successors(here):
             why = "goes nowhere" if here == there else case.why_illegal(here, there)
@@ -48,7 +48,7 @@ def _illegal_step(case: Case, path: Path) -> str | None:
     return None
 
 
-def _is_solution(case: Case, path: Path) -> bool:
+def _is_solution(case: Case, path: NodePath) -> bool:
     return path[0] == case.start and path[-1] == case.goal and not _illegal_step(case, path)
 
 

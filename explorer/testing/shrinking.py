@@ -8,7 +8,7 @@ from time import monotonic
 
 from explorer import progress
 from explorer.analysis.phrasing import counted
-from explorer.testing.cases.case import Case, Edit, Path
+from explorer.testing.cases.case import Case, Edit, NodePath
 from explorer.testing.judging import Judge, Judgement
 
 _WANDERS = 300
@@ -24,7 +24,7 @@ class _OutOfTime(Exception):
     pass
 
 
-def _stretches(path: Path) -> Iterator[Path]:
+def _stretches(path: NodePath) -> Iterator[NodePath]:
     """Overlapping parts of a path, the shortest first. All those of one length cost about one search of the whole."""
     is_short = len(path) <= _SHORT_PATH
     steps = 1 if is_short else 4

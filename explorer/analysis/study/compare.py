@@ -13,8 +13,8 @@ from explorer.analysis.state_lookup import state_keys
 from explorer.analysis.study.branching import effective_branching_factor
 from explorer.costs import all_cheaper
 from explorer.store.file.database import Store
-from explorer.store.optima import proved_optima
 from explorer.store.records import RunRecord, record_fields
+from explorer.store.run_lists import proved_optima
 from explorer.store.traces.opening import open_trace
 from explorer.store.traces.reader import Integers, TraceReader
 

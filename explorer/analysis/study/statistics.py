@@ -21,8 +21,8 @@ from explorer.analysis.study.spot_checks import spot_checks
 from explorer.analysis.study.standings import Row, Standings, mean_of, standings
 from explorer.errors import InputError, unknown
 from explorer.store.file.database import Store
-from explorer.store.optima import proved_optima
 from explorer.store.records import RunRecord
+from explorer.store.run_lists import proved_optima
 from explorer.store.solutions import read_solutions
 from explorer.store.traces.opening import open_trace
 

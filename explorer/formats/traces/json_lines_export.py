@@ -15,19 +15,19 @@ from explorer.store.models import TRACE_TABLES
 from explorer.store.records import RunRecord, read_path
 from explorer.store.solutions import read_solutions
 from explorer.store.traces.opening import open_trace
-from explorer.store.traces.reader import Row
+from explorer.store.traces.reader import RowValues
 
 _ENCODE = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def rows_of(store: Store, run: RunRecord, table: str) -> Iterator[Row]:
+def rows_of(store: Store, run: RunRecord, table: str) -> Iterator[RowValues]:
     """A run that kept no trace may still have solutions."""
     if run.has_trace:
         return iter(open_trace(store, run).rows(table))
     return map(astuple, read_solutions(store, [run.id]).get(run.id, []) if table == "solutions" else [])
 
 
-def _write_table(rows: Iterator[Row], name: str, stream: TextIO) -> None:
+def _write_table(rows: Iterator[RowValues], name: str, stream: TextIO) -> None:
     while some := list(islice(rows, BATCH_ROWS)):
         stream.write(lines_of(name, some))
 

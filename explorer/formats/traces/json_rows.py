@@ -12,7 +12,7 @@ import numpy as np
 
 from explorer.store.models import TRACE_TABLES
 from explorer.store.packed.blocks import kind_of
-from explorer.store.traces.reader import WORDS, Row
+from explorer.store.traces.reader import WORDS, RowValues
 from explorer.trace import Chunk, Coded
 
 _INFINITIES = {inf: "inf", -inf: "-inf"}
@@ -39,7 +39,7 @@ def _decoder() -> "msgspec.json.Decoder[Any]":
     return msgspec.json.Decoder(reduce(or_, map(_line, TRACE_TABLES)))
 
 
-def lines_of(table: str, rows: Sequence[Row]) -> str:
+def lines_of(table: str, rows: Sequence[RowValues]) -> str:
     """JSON has no infinity, so it is written as text."""
     line = _line(table)
     floats = (itemgetter(at) for at, name in enumerate(line.__struct_fields__) if kind_of(table, name) is float)

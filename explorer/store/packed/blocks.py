@@ -22,6 +22,9 @@ BLOCK_ROWS = 1 << 16
 NO_WORD = -1
 """NULL, in a column of `WORDS`."""
 
+DTYPES: dict[type, type] = {int: np.int64, float: np.float64, str: object}
+"""By `kind_of` a column."""
+
 _INSERT = blocks.insert()
 _ONE = select(blocks.c["count"], blocks.c.content, blocks.c.checksum).where(
     *(blocks.c[name] == bindparam(name) for name in ("run_id", "trace_table", "first"))
@@ -54,10 +57,11 @@ def _word_codes(name: str, values: Any) -> Column:
     if isinstance(values, Coded) and values.labels == WORDS[name]:
         return np.asarray(values.codes)
     code_of = {None: NO_WORD} | {word: code for code, word in enumerate(WORDS[name])}
-    return np.fromiter(map(code_of.__getitem__, _texts(values)), np.int8)
+    return np.fromiter(map(code_of.__getitem__, texts_of(values)), np.int8)
 
 
-def _texts(values: Any) -> Any:
+def texts_of(values: Any) -> Any:
+    """A column of text, whether or not it is `Coded`."""
     return np.array(list(values.labels), object)[np.asarray(values.codes)] if isinstance(values, Coded) else values
 
 
@@ -80,7 +84,7 @@ def _pack_column(table: str, name: str, columns: Columns, rows: slice) -> Packed
     if name in WORDS:
         return pack_integers(_word_codes(name, values))
     if (kind := kind_of(table, name)) is str:
-        return pack_texts(list(_texts(values)))
+        return pack_texts(list(texts_of(values)))
     return pack_floats(np.asarray(values, np.float64)) if kind is float else pack_integers(np.asarray(values))
 
 
@@ -148,7 +152,7 @@ class Block:
             values = unpack(form[1], iter(frames), self.count) + self._column("cost")
         else:
             values = unpack(form, iter(frames), self.count)
-        values = values.astype({int: np.int64, float: np.float64, str: object}[kind], casting="no", copy=False)
+        values = values.astype(DTYPES[kind], casting="no", copy=False)
         if name in WORDS and not NO_WORD <= values.min() <= values.max() < len(WORDS[name]):
             raise ValueError(f"a {name} is not one that this version knows")
         return values

@@ -13,7 +13,16 @@ from explorer.problems.instance import Instance, words
 from explorer.problems.spelling import speller_of
 from explorer.store.file.database import Store
 from explorer.store.models import blocks
-from explorer.store.packed.blocks import Block, DamageError, as_damage, is_place, kind_of, stored_block
+from explorer.store.packed.blocks import (
+    DTYPES,
+    Block,
+    DamageError,
+    as_damage,
+    is_place,
+    kind_of,
+    stored_block,
+    texts_of,
+)
 from explorer.store.records import RunRecord, read_input
 from explorer.store.traces.reader import (
     COUNTED_TABLES,
@@ -22,7 +31,7 @@ from explorer.store.traces.reader import (
     Integers,
     MissingRowsError,
     Page,
-    Row,
+    RowValues,
     TraceReader,
     require_encoding,
 )
@@ -91,9 +100,10 @@ class PackedReader(TraceReader):
 
     def _stored_span(self, table: str) -> range:
         bounds = self._bounds(table).tolist()
-        name, last_step = ("first_step", 1) if table == "iterations" else ("step", 0)
+        expanded = self.record.expanded
+        name, last = ("first_step", expanded + 1) if table == "iterations" else ("step", expanded)
         for first in reversed(bounds[:-1]):
-            if (within := np.flatnonzero(self._unpacked(table, first, name) <= self.record.expanded + last_step)).size:
+            if (within := np.flatnonzero(self._unpacked(table, first, name) <= last)).size:
                 return range(bounds[0], first + int(within[-1]) + 1)
         return range(0)
 
@@ -116,15 +126,12 @@ class PackedReader(TraceReader):
             texts = (
                 speller.state_texts(values.view(np.uint64)) if name == "state" else speller.action_texts(values[:, 0])
             )
-            if isinstance(texts, Coded):
-                return np.array(list(texts.labels), object)[texts.codes]
-            return np.fromiter(texts, object, len(values))
+            return texts_of(texts) if isinstance(texts, Coded) else np.fromiter(texts, object, len(values))
 
     def _joined(self, table: str, name: str, parts: Iterable[tuple[int, slice | Integers]]) -> Column:
         """One column of some rows of some blocks, each given by its first counter."""
         pieces = [self._piece(table, name, first, rows) for first, rows in parts]
-        kind = kind_of(table, name)
-        return np.concatenate(pieces) if pieces else np.empty(0, {int: np.int64, float: np.float64, str: object}[kind])
+        return np.concatenate(pieces) if pieces else np.empty(0, DTYPES[kind_of(table, name)])
 
     def _parts(self, table: str, span: range) -> list[tuple[int, slice]]:
         bounds = self._bounds(table)
@@ -152,7 +159,7 @@ class PackedReader(TraceReader):
         ]
         return [self._joined(table, name, parts)[back] for name in names]
 
-    def pick(self, table: str, keys: Iterable[int], *names: str) -> list[Row]:
+    def pick(self, table: str, keys: Iterable[int], *names: str) -> list[RowValues]:
         return list(zip(*map(_as_python, names, self._gathered(table, keys, names)), strict=True))
 
     def nodes_of(self, states: Collection[str]) -> list[tuple[int, str]]:

@@ -18,7 +18,7 @@ from explorer.errors import StoreError
 from explorer.store.file import locks
 from explorer.store.file.connection import beside
 
-Row = tuple[Any, ...]
+_Page = list[tuple[Any, ...]]
 
 _MOST_ROWS, _PAGE_BYTES = 1024, 2**16
 _WATCH_SECONDS = 0.02
@@ -47,7 +47,7 @@ class YieldingRows:
             self._cursor.connection.rollback()
             self._released = True
 
-    def _fetch(self) -> list[Row]:
+    def _fetch(self) -> _Page:
         """The next rows from the cursor: many if they are small, and few if they are large."""
         if self._released:
             return []
@@ -82,7 +82,7 @@ class YieldingRows:
             self._error = error
             self._let_go()
 
-    def _next_page(self) -> list[Row]:
+    def _next_page(self) -> _Page:
         with self._turn:
             if self._error:
                 raise self._error
@@ -91,7 +91,7 @@ class YieldingRows:
             size = int.from_bytes(self._set_aside.read(8))
             return marshal.loads(self._set_aside.read(size)) if size else []
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
         while rows := self._next_page():
             yield from rows
 

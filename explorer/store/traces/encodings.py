@@ -12,6 +12,10 @@ Insertable: TypeAlias = Batch | Block
 
 def encoded(chunk: Chunk, record: str = "full") -> list[Insertable]:
     """`record` is the run's."""
-    packs = record == "packed"
-    batches = [Batch(table, columns) for table, columns in chunk.items() if not packs or table in ALWAYS_ROWS]
-    return [*batches, *(block for table, columns in chunk.items() if packs for block in blocks_of(table, columns))]
+    parts: list[Insertable] = []
+    for table, columns in chunk.items():
+        if record != "packed" or table in ALWAYS_ROWS:
+            parts.append(Batch(table, columns))
+        if record == "packed":
+            parts += blocks_of(table, columns)
+    return parts

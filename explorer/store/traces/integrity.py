@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import ColumnElement, Connection, Row, func, select
 
 from explorer.store.models import TRACE_TABLES, blocks, counter_of, expansions, runs
 from explorer.store.packed.blocks import NO_WORD, Block, DamageError, stored_block
+from explorer.store.traces.reader import Integers, counted_spans
 
 _STRAY_EDGE = "an edge does not leave the node that its step expanded"
 _NO_PLAYER = "a node of a game has no player"
@@ -34,8 +35,7 @@ def _limits(run: Row[Any]) -> Iterator[_Limit]:
 
 
 def _counted(run: Row[Any]) -> dict[str, range]:
-    spans = {"nodes": range(run.nodes), "edges": range(run.generated), "expansions": range(1, run.expanded + 1)}
-    return {table: span[:0] if run.record == "summary" else span for table, span in spans.items()}
+    return counted_spans(0, 0, 0) if run.record == "summary" else counted_spans(run.nodes, run.generated, run.expanded)
 
 
 def _miscount(table: str, span: range, count: int) -> str:
@@ -43,7 +43,7 @@ def _miscount(table: str, span: range, count: int) -> str:
 
 
 def _faults_in_rows(connection: Connection, run: Row[Any]) -> Iterator[str]:
-    def has(name: str, condition: Any) -> bool:
+    def has(name: str, condition: ColumnElement[bool]) -> bool:
         table = TRACE_TABLES[name]
         return bool(connection.execute(select(1).where(table.c.run_id == run.id, condition).limit(1)).first())
 
@@ -71,7 +71,7 @@ def _blocks(connection: Connection, run: Row[Any], table: str) -> Iterator[Block
             yield block
 
 
-def _faults_in_block(block: Block, run: Row[Any], expanded: Any) -> Iterator[str]:
+def _faults_in_block(block: Block, run: Row[Any], expanded: Integers) -> Iterator[str]:
     columns = {name: block.column(name) for name in TRACE_TABLES[block.trace_table].c.keys()[1:]}
     for table, column, least, most, fault in _limits(run):
         if table == block.trace_table and not least <= columns[column].min() <= columns[column].max() <= most:

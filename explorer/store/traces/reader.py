@@ -59,7 +59,7 @@ A column of `WORDS` is int64, and holds each word's index, or 0 for NULL.
 
 Page: TypeAlias = dict[str, Column]
 
-Row: TypeAlias = tuple[Any, ...]
+RowValues: TypeAlias = tuple[Any, ...]
 """Python values, as an SQL client sees them: words are spelled out, and NULL is None."""
 
 Filter: TypeAlias = Mapping[str, Collection[int] | Collection[str]]
@@ -72,6 +72,11 @@ class MissingRowsError(StoreError):
     @classmethod
     def of(cls, store: Store, run: RunRecord, table: str) -> "MissingRowsError":
         return cls(f"run {run.id} lacks some of its {table}: it was deleted, or {store.name} is corrupt")
+
+
+def counted_spans(nodes: int, generated: int, expanded: int) -> dict[str, range]:
+    """The values of the counter in each of `COUNTED_TABLES`."""
+    return {"nodes": range(nodes), "edges": range(generated), "expansions": range(1, expanded + 1)}
 
 
 def stored_encoding(connection: Connection, run: RunRecord) -> str:
@@ -118,7 +123,7 @@ class TraceReader(ABC):
         """These columns, in this order, of the stored rows within a span of at most `PAGE_ROWS`. It may be empty."""
 
     @abstractmethod
-    def pick(self, table: str, keys: Iterable[int], *names: str) -> list[Row]:
+    def pick(self, table: str, keys: Iterable[int], *names: str) -> list[RowValues]:
         """The rows with these counters, in the order given."""
 
     # Ways to read any table.
@@ -126,7 +131,7 @@ class TraceReader(ABC):
     def span(self, table: str) -> range:
         """The values of a table's counter."""
         run = self.record
-        counted = {"nodes": range(run.nodes), "edges": range(run.generated), "expansions": range(1, run.expanded + 1)}
+        counted = counted_spans(run.nodes, run.generated, run.expanded)
         return counted[table] if table in COUNTED_TABLES else self._stored_span(table)
 
     def count_stored(self, table: str) -> int:
@@ -158,7 +163,7 @@ class TraceReader(ABC):
             done += PAGE_ROWS
         return columns
 
-    def rows(self, table: str) -> Iterator[Row]:
+    def rows(self, table: str) -> Iterator[RowValues]:
         """Whole rows, less `run_id`."""
         names = TRACE_TABLES[table].c.keys()[1:]
         for stretch in self._stretches(table, None, _SHORT_PAGE_ROWS):
@@ -179,7 +184,7 @@ class TraceReader(ABC):
         for stretch in self._stretches(table, span, _SHORT_PAGE_ROWS):
             yield from self._filtered_page(table, [name], stretch, only)[name].tolist()
 
-    def _find(self, table: str, names: Sequence[str], only: Filter, most: int | None = None) -> list[Row]:
+    def _find(self, table: str, names: Sequence[str], only: Filter, most: int | None = None) -> list[RowValues]:
         """For a filter that few rows pass: the first of them, in the counter's order."""
         return self.pick(table, islice(self._scan(table, counter_of(table), only), most), *names)
 
@@ -208,13 +213,13 @@ class TraceReader(ABC):
 
     # Questions about what happened to some nodes.
 
-    def edges_into(self, nodes: Collection[int], *names: str) -> list[Row]:
+    def edges_into(self, nodes: Collection[int], *names: str) -> list[RowValues]:
         return self._find("edges", names, {"dst": nodes})
 
-    def expansions_of(self, nodes: Collection[int], *names: str) -> list[Row]:
+    def expansions_of(self, nodes: Collection[int], *names: str) -> list[RowValues]:
         return self._find("expansions", names, {"node": nodes})
 
-    def drops_of(self, nodes: Collection[int], *names: str) -> list[Row]:
+    def drops_of(self, nodes: Collection[int], *names: str) -> list[RowValues]:
         return self._find("drops", names, {"node": nodes})
 
     def events_of(self, nodes: Collection[int], most: int | None = None, cutoffs_only: bool = False) -> list[int]:

@@ -28,7 +28,7 @@ from sqlalchemy.dialects import sqlite
 from explorer.store.file.database import Store
 from explorer.store.models import TRACE_TABLES, counter_of
 from explorer.store.records import RunRecord
-from explorer.store.traces.reader import WORDS, Filter, Page, Row, TraceReader, require_encoding
+from explorer.store.traces.reader import WORDS, Filter, Page, RowValues, TraceReader, require_encoding
 
 _RUN = "{run}"  # replaced by the run's id: SQLite uses a run's own partial indexes only if the id is written out
 _FRACTION = -(2**62) - 1  # what a float that is not a whole number shows as, when its column is read as integers
@@ -148,7 +148,7 @@ class RowReader(TraceReader):
         self._fractional: set[tuple[str, str]] = set()
         """By table and name, the float columns that cannot be read as integers."""
 
-    def _fetch(self, sql: str, **bound: int | str) -> list[Row]:
+    def _fetch(self, sql: str, **bound: int | str) -> list[RowValues]:
         with self.store.reading() as connection:
             require_encoding(connection, self.record)
             cursor = connection.connection.cursor()
@@ -185,13 +185,13 @@ class RowReader(TraceReader):
                 page[name] = np.array([row[index] for row in rows], object if types[name] is Text else float)
         return {name: page[name] for name in names}
 
-    def pick(self, table: str, keys: Iterable[int], *names: str) -> list[Row]:
+    def pick(self, table: str, keys: Iterable[int], *names: str) -> list[RowValues]:
         if isinstance(keys, range) and keys.step == 1:
             tests, bound = _split({counter_of(table): keys})
             return self._fetch(_sql(_values, table, names, tests), **bound)
         return self._fetch(_sql(_picked, table, names), keys=json.dumps([int(key) for key in keys]))
 
-    def _find(self, table: str, names: Sequence[str], only: Filter, most: int | None = None) -> list[Row]:
+    def _find(self, table: str, names: Sequence[str], only: Filter, most: int | None = None) -> list[RowValues]:
         tests, bound = _split(only)
         sql = _sql(_found, table, tuple(names), tests, most is not None)
         return self._fetch(sql, **bound, stop=self.span(table).stop, most=-1 if most is None else most)

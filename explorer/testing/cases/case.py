@@ -17,7 +17,7 @@ from explorer.testing.options import Rules
 from explorer.trace import Status
 
 _WORTH_COMPILING = 20_000  # cells, or nodes and edges
-Path = Sequence[Node]
+NodePath = Sequence[Node]
 Edit = Callable[[], "Case | None"]
 """Makes a changed case, or nothing where the change does not apply."""
 
@@ -101,7 +101,7 @@ class Case(ABC):
         """The same with other ends."""
 
     @abstractmethod
-    def around(self, path: Path, margin: int) -> Self | None:
+    def around(self, path: NodePath, margin: int) -> Self | None:
         """Only what is near a path, whose ends become the start and the goal."""
 
     @abstractmethod

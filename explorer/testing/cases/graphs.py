@@ -19,7 +19,7 @@ from explorer.problems.graphs.network import Network
 from explorer.problems.instance import HeuristicChoice
 from explorer.problems.space import Pair
 from explorer.problems.state_names import Names
-from explorer.testing.cases.case import Case, Edit, Path, lower_values, spans
+from explorer.testing.cases.case import Case, Edit, NodePath, lower_values, spans
 from explorer.testing.options import Rules
 
 _FEW_NODES = 40  # up to here, nodes and edges are also edited one by one
@@ -187,7 +187,7 @@ class GraphCase(Case):
     def between(self, start: Node, goal: Node) -> Self | None:
         return self._part(self.edges, start, goal)
 
-    def around(self, path: Path, margin: int) -> Self | None:
+    def around(self, path: NodePath, margin: int) -> Self | None:
         kept = rim = set(path)
         if not kept <= self.edges.keys():
             return None

@@ -17,7 +17,7 @@ from explorer.generating.grids import small_grid
 from explorer.problems.grids.grid import Grid
 from explorer.problems.grids.grid_map import WALL, GridMap
 from explorer.problems.space import Pair
-from explorer.testing.cases.case import Case, Edit, Path, lower_values, spans
+from explorer.testing.cases.case import Case, Edit, NodePath, lower_values, spans
 from explorer.testing.options import Rules
 
 _MOST_BLOCKS = 400
@@ -118,7 +118,7 @@ class GridCase(Case):
     def between(self, start: Pair, goal: Pair) -> Self | None:
         return replace(self, start=start, goal=goal) if self.cells[start[::-1]] and self.cells[goal[::-1]] else None
 
-    def around(self, path: Path, margin: int) -> Self | None:
+    def around(self, path: NodePath, margin: int) -> Self | None:
         points = np.array(path).clip(0, np.array(self.cells.shape[::-1]) - 1)
         (left, top), (right, bottom) = (points.min(axis=0) - margin).clip(0), points.max(axis=0) + margin + 1
         start, goal = (self.node(points[end] - (left, top)) for end in (0, -1))
