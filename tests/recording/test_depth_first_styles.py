@@ -2,6 +2,7 @@
 
 import pytest
 
+from explorer import InputError
 from tests.support import random_problem
 
 
@@ -55,3 +56,10 @@ def test_grade_names_the_recursive_convention(ex):
     found = ex.grade("eight-city", "S,A,B,C,E,D,F,G", "dfs")
     assert (found.legal, "legal with a recursive search" in found.reason) == (False, True)
     assert "recursive" not in ex.grade("eight-city", "S,A,B,D", "dfs").reason
+
+
+def test_a_tree_search_cannot_expand_a_state_that_it_said_it_dropped(ex):
+    with pytest.raises(InputError, match="'A' leaves Open"), ex.record("mine", "dfs", tree=True) as rec:
+        rec.expand("S")
+        rec.generate("A", cost=1, outcome="pruned")
+        rec.expand("A")

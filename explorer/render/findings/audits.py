@@ -105,7 +105,9 @@ def _beyond_reach(audit: Audit) -> str:
         return f"{lead}; {'h is not too high there' if rest.checked else 'h could not be computed there'}."
     where = counted(rest.overestimates, "state")
     if rest.counterexamples:
-        where = rest.counterexamples[0].state + f" and {rest.overestimates - 1:,} more" * (rest.overestimates > 1)
+        where = rest.counterexamples[0].state
+        if rest.overestimates > 1:
+            where += f" and {rest.overestimates - 1:,} more"
     return f"{lead}. Of those, h is too high at {where}. From another start it may miss the cheapest path."
 
 
@@ -182,9 +184,8 @@ def _by_changes(audit: Audit, full_paths: bool, change: Callable[[str, str], str
         document.append(
             f"The worst overestimate found is h = {number(found.h, 10)}, for a true cost of {cost}, at {found.state}"
         )
-        document += [Table(["witness step", "what it changed"], steps if full_paths else cut_rows(steps, 30))] * bool(
-            steps
-        )
+        if steps:
+            document.append(Table(["witness step", "what it changed"], steps if full_paths else cut_rows(steps, 30)))
     for edge in audit.inconsistent_edges[:1]:
         before, cost, after = (number(n, 10) for n in (edge.h_source, edge.cost, edge.h_target))
         move = change(edge.source, edge.target)

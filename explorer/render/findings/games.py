@@ -7,7 +7,7 @@ from explorer.analysis.replay.frames import Replay
 from explorer.analysis.replay.games import StrategyNode
 from explorer.errors import shorten
 from explorer.kinds import game_kind_of
-from explorer.render.document import Document, Table
+from explorer.render.document import Document, Table, note_if_cut
 from explorer.render.findings.runs import outcome
 from explorer.store.records import RunRecord
 
@@ -36,13 +36,10 @@ def describe_game_replay(run: RunRecord, replay: Replay) -> Document:
     shown = range(7) if kind.has_window else range(4)
     headings = ["event", "position", "node", "value", "α", "β", "cut"]
     table = Table([headings[i] for i in shown], [[row[i] for i in shown] for row in rows])
-    ending = [f"The run ends here, {outcome(run)}."] * (not replay.steps or replay.steps[-1].step == replay.total_steps)
-    return [
-        f"Run {run.id}: {run.method} on {run.problem}. Values are for {kind.values_are_for}.",
-        table,
-        *ending,
-        *replay.notes,
-    ]
+    document: Document = [f"Run {run.id}: {run.method} on {run.problem}. Values are for {kind.values_are_for}.", table]
+    if not replay.steps or replay.steps[-1].step == replay.total_steps:
+        document.append(f"The run ends here, {outcome(run)}.")
+    return [*document, *replay.notes]
 
 
 def describe_strategy(strategy: Sequence[StrategyNode]) -> Document:
@@ -51,8 +48,7 @@ def describe_strategy(strategy: Sequence[StrategyNode]) -> Document:
         parent = node.parent or 0
         depths.append(depths[parent] + 1)
         verb = "play" if strategy[parent].player == "max" else "if they play"
-        rows.append(
-            [f"{'· ' * depths[-1]}{verb} {shorten(node.move, 30)}", shorten(node.state) + " (won)" * node.terminal]
-        )
-    cut = [f"Cut to {len(rows)} of {len(strategy):,} nodes; --json gives all."] * (len(strategy) > len(rows))
+        position = f"{shorten(node.state)} (won)" if node.terminal else shorten(node.state)
+        rows.append([f"{'· ' * depths[-1]}{verb} {shorten(node.move, 30)}", position])
+    cut = note_if_cut(_STRATEGY_LINES, len(strategy), "nodes", "; --json gives all")
     return [Table(["winning strategy", "position"], rows), *cut]

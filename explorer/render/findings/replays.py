@@ -80,7 +80,9 @@ class _Layout:
         if not self.numbered:
             return []
         items = list(self.nodes.values())[:_MOST_BOARDS]
-        cut = [f"The key is cut to {_MOST_BOARDS} of {len(self.nodes):,} nodes."] * (len(self.nodes) > len(items))
+        cut = (
+            [f"The key is cut to {_MOST_BOARDS} of {len(self.nodes):,} nodes."] if len(self.nodes) > len(items) else []
+        )
         boards = [(item.name, board) for item in items if (board := board_of(self.run, item.state))]
         if boards:
             return [Boards(boards), *cut]

@@ -44,16 +44,12 @@ _DIRECTIONS = {
 
 
 def _settings(values: dict[str, Any]) -> str:
-    def text(value: Any) -> str:
-        return (
-            chained(value, 6, " or " if "," in str(value[0]) else ", ")
-            if isinstance(value, list)
-            else "yes"
-            if value is True
-            else "no"
-            if value is False
-            else str(value)
-        )
+    def text(value: object) -> str:
+        if isinstance(value, list):
+            return chained(value, 6, " or " if "," in str(value[0]) else ", ")
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return str(value)
 
     shown = {
         name: value
@@ -77,7 +73,7 @@ def outcome(run: RunRecord) -> str:
     if run.is_game and run.status == "solved":
         found = game_kind_of(run.discipline).answer_form.format(number(run.value, 10))
         move = "" if run.best_move is None else f", by the move {shorten(run.best_move, 40)}"
-        return f"solved: {found}{move}" + " (to the depth bound)" * (not run.exact)
+        return f"solved: {found}{move}" + ("" if run.exact else " (to the depth bound)")
     detail = run.message or _ENDINGS.get(run.status)
     return f"{run.status}: {' '.join(detail.split())}" if detail else run.status
 
@@ -125,11 +121,11 @@ def describe_run(run: RunRecord, path: list[str], actions: list[str]) -> Documen
         ("work", f"{run.expanded:,} expanded, {run.generated:,} generated, {more_work}"),
         ("time", f"{duration(run.seconds)}, {'with recording' if run.has_trace else 'summary only'}"),
     ]
-    return [
-        f"Run {run.id}: {run.algorithm} on {run.problem}",
-        Table([], [[name, text] for name, text in facts if text]),
-        *[Table(["step", "action", "what it changed"], cut_rows(steps, 200))] * bool(steps),
-    ]
+    document: Document = [f"Run {run.id}: {run.algorithm} on {run.problem}"]
+    document.append(Table([], [[name, text] for name, text in facts if text]))
+    if steps:
+        document.append(Table(["step", "action", "what it changed"], cut_rows(steps, 200)))
+    return document
 
 
 def describe_solutions(solutions: Sequence[Solution]) -> Document:

@@ -1,6 +1,6 @@
 """A game tree as a Graphviz picture: MAX and MIN levels, numbered events, and cuts."""
 
-from typing import Any
+import pygraphviz
 
 from explorer.analysis.phrasing import number
 from explorer.analysis.replay.search_tree import Branch, SearchTree
@@ -20,22 +20,20 @@ def _label(run: RunRecord, branch: Branch) -> str:
     if branch.outcome == "unread":
         return stacked(text("" if branch.h is None else number(branch.h, 4), GREY, 13))
     lines = [] if domain_of(run.kind).written_out else [state_cell(run, branch.state, INK)]
-    lines += [text("…", GREY, 9)] * (len(branch.events) > _EVENTS_SHOWN)
+    if len(branch.events) > _EVENTS_SHOWN:
+        lines.append(text("…", GREY, 9))
     for seq, kind, value, cutoff in branch.events[-_EVENTS_SHOWN:]:
         lines.append(
             text(f"#{seq} ", VERMILION, 9)
             + text(claim(run, kind, value).strip("[]"), INK, 13, kind in ("exact", "leaf"))
         )
-        lines += (
-            [text(f"{CUT_NAMES[cutoff]} cut", VERMILION, 12, bold=True)]
-            if cutoff and game_kind_of(run.discipline).has_window
-            else []
-        )
+        if cutoff and game_kind_of(run.discipline).has_window:
+            lines.append(text(f"{CUT_NAMES[cutoff]} cut", VERMILION, 12, bold=True))
     remark = {"duplicate": "from the table", "pruned": "by the rules"}.get(branch.outcome)
     return stacked(*lines or [text("")], text(remark, GREY, 9) if remark else "")
 
 
-def _name_levels(graph: Any, run: RunRecord, tree: SearchTree) -> None:
+def _name_levels(graph: pygraphviz.AGraph, run: RunRecord, tree: SearchTree) -> None:
     names = game_kind_of(run.discipline).roles
     for depth in range(int(max(branch.g for branch in tree.branches if not branch.skipped)) + 1):
         players = {b.player for b in tree.branches if b.g == depth and not b.is_goal}
@@ -52,19 +50,21 @@ def _move_label(run: RunRecord, branch: Branch) -> str:
     return move if branch.probability is None else f"{move} p={number(branch.probability, 3)}".strip()
 
 
-def game_graph(run: RunRecord, tree: SearchTree) -> Any:
+def game_graph(run: RunRecord, tree: SearchTree) -> pygraphviz.AGraph:
     kind = game_kind_of(run.discipline)
     domain = domain_of(run.kind)
     ours, theirs = kind.moves_of_max_and_min
     key = f"#n: order of events. Square: {ours}. Round: {theirs}. Thick: the {kind.best_line}."
-    key += " Oval: chance." * any(branch.player == "chance" and not branch.is_goal for branch in tree.branches)
-    key += " Dashed: never read." * domain.written_out
+    if any(branch.player == "chance" and not branch.is_goal for branch in tree.branches):
+        key += " Oval: chance."
+    if domain.written_out:
+        key += " Dashed: never read."
     graph = new_graph(f"{run.method} on {shorten(run.problem, 60)}", outcome(run), key, fold_note(tree))
     _name_levels(graph, run, tree)
     for branch in tree.branches:
         unread = branch.outcome == "unread"
         is_round = branch.player == "min" and not (branch.is_goal and domain.written_out)
-        style = ["rounded"] * is_round + ["dashed"] * unread
+        style = [name for name, applies in (("rounded", is_round), ("dashed", unread)) if applies]
         look = {"color": BLUE, "penwidth": 2.5} if branch.on_solution else {"color": GREY if unread else INK}
         look |= {"shape": "ellipse"} if branch.player == "chance" and not branch.is_goal else {}
         graph.add_node(f"n{branch.key}", label=_label(run, branch), style=",".join(style) or "solid", **look)

@@ -1,7 +1,7 @@
 // Every request to the service.
 import { notify } from "../../viewer/static/page.js";
 
-export class RequestError extends Error {
+class RequestError extends Error {
   /** `status` is 0 if the service did not answer. `body` is the error's JSON, which may hold a `question`. */
   constructor(status, body) {
     super(body.detail);

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
+from explorer.errors import InputError, shorten
 from explorer.kinds import SearchKind
 from explorer.kinds.questions import Entry
 
@@ -28,6 +29,8 @@ class TreePaths:
         """The node that leaves Open: the one with this g, or else the one whose turn it is. Also those now stale."""
         waiting = self._waiting.get(state)
         if not waiting:
+            if state not in self.last_taken:
+                raise InputError(f"{shorten(repr(state))} leaves Open, but each path to it was recorded as dropped")
             return self.last_taken[state], []
         node = min(waiting, key=lambda node: (0.0 if g is None else abs(self._g[node] - g), self._turn(node)))
         waiting.remove(node)

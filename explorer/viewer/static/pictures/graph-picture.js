@@ -64,6 +64,7 @@ export class GraphPicture extends Places {
   /** Where everything lies on the canvas, and which of it is in view. */
   #project(view) {
     const at = this.points.map(([x, y]) => [view.left + view.scale * x, view.top + view.scale * y]);
+    // A bit for each side that a point lies beyond. An arc whose ends share one is out of view.
     const outside = ([x, y]) =>
       (x < -50) | ((x > view.width + 50) << 1) | ((y < -50) << 2) | ((y > view.height + 50) << 3);
     const sides = at.map(outside);
@@ -210,7 +211,7 @@ export class GraphPicture extends Places {
   }
 
   stateAt(x, y, scale) {
-    const distances = this.points.map((point) => Math.hypot(point[0] - x, point[1] - y));
+    const distances = this.points.map(([u, v]) => Math.hypot(u - x, v - y));
     const nearest = distances.reduce((best, distance, i) => (distance < distances[best] ? i : best), 0);
     return distances[nearest] * scale < 20 ? this.scene.names[nearest] : null;
   }

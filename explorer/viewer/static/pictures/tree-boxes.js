@@ -37,14 +37,14 @@ export class Boxes {
     return (isCut ? `S${box.node} ` : "") + (shortened(box.state, LONGEST) || "(empty)");
   }
 
-  #claim([, kind, value, cutoff]) {
+  #claim({ kind, value, cutoff }) {
     const cut = cutoff && (this.scene.wins_only ? " ✂" : ` ✂${cutName(cutoff)}`);
     return claim(this.scene, kind, value) + (cut ?? "");
   }
 
   /** A leaf of a written-out tree shows its value before it is read. */
   #unreadValue(box) {
-    const value = this.scene.written_out && box.is_goal ? (box.events[0]?.[2] ?? box.h) : null;
+    const value = this.scene.written_out && box.is_goal ? (box.events[0]?.value ?? box.h) : null;
     return value === null ? "" : number(value);
   }
 
@@ -101,9 +101,9 @@ export class Boxes {
 
   /** `look` has the box's place and `height`, the `step`, whether it `isCurrent`, and whether text `isLegible`. */
   draw(context, box, { x, y, height, step, isCurrent, isLegible }, colour) {
-    const event = box.events.findLast(([at]) => at <= step);
+    const event = box.events.findLast((one) => one.step <= step);
     const isSettled = this.scene.game
-      ? Boolean(event && (event[3] || ["leaf", "exact"].includes(event[1])))
+      ? Boolean(event && (event.cutoff || ["leaf", "exact"].includes(event.kind)))
       : box.step && box.step <= step;
     const isFaint = !box.seen || (!this.scene.game && ["duplicate", "pruned"].includes(box.outcome));
     const ink = isFaint ? colour.faint : colour.ink;
@@ -133,7 +133,7 @@ export class Boxes {
     if (box.board) this.#drawBoard(context, box, x, y + PADDING + LINE + 1, ink, colour);
     const last = event ? this.#claim(event) : box.costs || this.#unreadValue(box);
     const level = box.name ? y + height - PADDING - LINE / 2 : y + height / 2;
-    write(context, last, x, level + 1, TEXT, event?.[3] ? colour.warm : ink, event ? 700 : 400);
+    write(context, last, x, level + 1, TEXT, event?.cutoff ? colour.warm : ink, event ? 700 : 400);
     // A game's position is often named by a number, which must not run into its value.
     if (this.scene.game && box.name && !box.board && last) {
       line(

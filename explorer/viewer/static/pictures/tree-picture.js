@@ -11,7 +11,9 @@ const NEARBY_MOVES = 40;
 
 /** Links branches into boxes, with parents before their children. */
 function linked(branches) {
-  const byKey = new Map(branches.map((branch) => [branch.key, { ...branch, children: [] }]));
+  const named = ([step, kind, value, cutoff]) => ({ step, kind, value, cutoff });
+  const boxOf = (branch) => ({ ...branch, events: branch.events.map(named), children: [] });
+  const byKey = new Map(branches.map((branch) => [branch.key, boxOf(branch)]));
   for (const box of byKey.values()) {
     box.above = byKey.get(box.parent);
     box.above?.children.push(box);
@@ -22,6 +24,12 @@ function linked(branches) {
     for (const child of box.children) boxes.push(child);
   }
   return boxes;
+}
+
+/** From where a box stands to where it stood at the step before. A new box moves with its parent. */
+function wayBack(box) {
+  const moved = box.was === undefined ? box.above : box;
+  return moved?.was === undefined ? 0 : moved.was - moved.x;
 }
 
 export class TreePicture {
@@ -49,7 +57,7 @@ export class TreePicture {
     const [boxes, inHand] = [linked(branches), new Map()];
     const height = this.painter.measure(boxes);
     for (const box of boxes.toReversed()) {
-      const steps = this.scene.game ? box.events.map(([step]) => step) : box.step ? [box.step] : [];
+      const steps = this.scene.game ? box.events.map(({ step }) => step) : box.step ? [box.step] : [];
       for (const step of steps) inHand.set(step, box);
       const first = box.children.reduce((least, child) => Math.min(least, child.appears), steps[0] ?? Infinity);
       box.appears = !box.above ? 0 : this.scene.game ? first : box.made_at;
@@ -142,21 +150,16 @@ export class TreePicture {
 
   /** Straight in a still tree. Otherwise a parent may be far off, and square corners keep the lines apart. */
   #edge(box, xOf) {
-    const [from, to] = [
-      [xOf(box.above), box.above.y + this.#tree.height],
-      [xOf(box), box.y],
-    ];
-    return this.isStill ? [from, to] : [from, [from[0], from[1] + 10], [to[0], from[1] + 10], to];
+    const [fromX, fromY, toX] = [xOf(box.above), box.above.y + this.#tree.height, xOf(box)];
+    const corners = this.isStill ? [] : [fromX, toX].map((x) => [x, fromY + 10]);
+    return [[fromX, fromY], ...corners, [toX, box.y]];
   }
 
   draw(context, view, colour) {
     const { scale, left, top, progress } = view;
     const { height } = this.#tree;
     context.transform(scale, 0, 0, scale, left, top);
-    const xOf = (box) =>
-      box.x +
-      (1 - progress) *
-        ((box.was ?? box.above?.was ?? box.x) - (box.was === undefined ? (box.above?.x ?? box.x) : box.x));
+    const xOf = (box) => box.x + (1 - progress) * wayBack(box);
     const isAcross = (from, to) => left + scale * to > 0 && left + scale * from < view.width;
     const atLevel = this.#drawn.filter(
       ({ y }) => top + scale * (y + height) > 0 && top + scale * (y - LEVEL_GAP) < view.height,

@@ -68,7 +68,8 @@ export class Lists {
   showFrame(frame) {
     const contents = this.scene.lists.map((id) => LISTS[id].of(frame));
     const figures = figuresOf(this.scene).length;
-    this.#stacked ||= figures > 3 || contents[0][1].some((item) => this.#name(item).length > LONG_NAME);
+    const [[, leading]] = contents;
+    this.#stacked ||= figures > 3 || leading.some((item) => this.#name(item).length > LONG_NAME);
     this.root.classList.toggle("stacked", this.#stacked);
     this.#choose(this.ofSearch);
     this.ofSearch.forEach((list, i) => {
