@@ -34,7 +34,6 @@ LEAF, LOWER, UPPER, EXACT = range(4)
 CUTS = (None, "alpha", "beta")
 NO_CUT, ALPHA_CUT, BETA_CUT = range(3)
 
-ORDERS = ("queue", "stack", "best-first", "depth-first", "beam", "bidirectional", "game", "unknown")
 DIGEST_ENDING = "_source"
 """Among a run's options, a function's digest is under the option's name with this ending."""
 AS_ASKED = f"convention{DIGEST_ENDING}"
@@ -81,10 +80,13 @@ _TRAITS_IN_FORMAT_1: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True)
 class Discipline:
-    """How a search picks its next node. A run stores it, and readers ask it for traits and never for an algorithm."""
+    """The settings by which a search picks its next node. Loops read them, and a run stores them.
+
+    Readers of a run do not interpret them, but ask its kind of search, in `explorer.kinds`.
+    """
 
     order: str
-    """One of `ORDERS`."""
+    """The name of its kind of search."""
     g_weight: float = 1.0
     h_weight: float = 1.0
     ties: str = "low-h"
@@ -129,11 +131,6 @@ class Discipline:
         return self.order == "game"
 
     @property
-    def order_is_known(self) -> bool:
-        """Someone else's search may not have said."""
-        return self.order != "unknown"
-
-    @property
     def recorded(self) -> bool:
         """The table `priorities` gives the order of Open."""
         return bool(self.key)
@@ -144,11 +141,6 @@ class Discipline:
         return self.order in ("best-first", "bidirectional")
 
     @property
-    def by_cost_from_start(self) -> bool:
-        """One Open is sorted by a weighted sum in which g counts."""
-        return self.order == "best-first" and bool(self.g_weight) and not self.recorded
-
-    @property
     def by_arrival(self) -> bool:
         """Open is a queue or a stack, and g and h play no part."""
         return self.order in ("queue", "stack")
@@ -156,11 +148,6 @@ class Discipline:
     @property
     def newest_first(self) -> bool:
         return self.order in ("stack", "depth-first")
-
-    @property
-    def by_level(self) -> bool:
-        """Each depth is finished before the next is begun."""
-        return self.order in ("queue", "beam")
 
     @property
     def lazy(self) -> bool:
@@ -179,15 +166,6 @@ class Discipline:
     def by_name(self) -> bool:
         """Ties go by the states' texts. Where Open has no key, successors are made in that order."""
         return self.ties in BY_NAME
-
-    @property
-    def f_weights(self) -> tuple[float, float]:
-        """Of g and h in the f that is shown. Beside a recorded key, f is plain g + h."""
-        return (1.0, 1.0) if self.recorded else (self.g_weight, self.h_weight)
-
-    def precedence(self, depth: int, step: int, key: float) -> float:
-        """Of a node that went on Open at this step. The least must go first, however ties are broken."""
-        return key if not self.by_arrival else -step if self.newest_first else depth
 
     @property
     def tie_signs(self) -> tuple[float, int]:

@@ -10,6 +10,7 @@ from explorer.errors import InputError
 from explorer.formats.stored import stored_heuristic, stored_instance
 from explorer.problems.instance import HeuristicChoice, Instance
 from explorer.recording.record import record_run
+from explorer.search.algorithms import ALGORITHMS
 from explorer.search.driver import Driver
 from explorer.search.options import DEFAULT_BUDGETS
 from explorer.search.plan import Plan, make_plan
@@ -49,6 +50,11 @@ class Verification(Finding):
 
 
 def plan_again(run: RunRecord, instance: Instance, heuristic: HeuristicChoice, **changes: Any) -> Plan:
+    if run.algorithm not in ALGORITHMS:
+        raise InputError(
+            f"run {run.id} was made by {run.algorithm}, which this process has not registered; "
+            "from Python, import the file that defines it first"
+        )
     unrepeated = ("max_seconds", "max_memory", DIGEST_ENDING)
     options = {name: value for name, value in run.options.items() if not name.endswith(unrepeated)}
     if "priority" in options and changes["priority"] is None:

@@ -28,7 +28,7 @@ def _summary(run: RunRecord, path: list[str]) -> dict[str, Any]:
 
 
 def _events(reader: TraceReader, backdrop: MapBackdrop | None) -> Iterator[dict[str, Any]]:
-    run, rule = reader.record, reader.record.discipline
+    run, search = reader.record, reader.record.search_kind
     states, h, is_goal = (column.tolist() for column in reader.columns("nodes", "state", "h", "is_goal"))
     steps, *edges = reader.edges_with(ONTO_OPEN, "step", "dst", "g", "cost", "outcome", "action")
     order = np.argsort(steps, kind="stable")
@@ -41,25 +41,26 @@ def _events(reader: TraceReader, backdrop: MapBackdrop | None) -> Iterator[dict[
     def event(kind: str, node: int, **more: Any) -> dict[str, Any]:
         """Ids count from 1, since Posthoc takes 0 for no parent."""
         g, estimate = best.get(node, 0.0), 0.0 if h[node] != h[node] else h[node]
-        figures = {"g": g, "h": estimate, "f": priority(*rule.f_weights, g, estimate)}
+        figures = {"g": g, "h": estimate, "f": priority(*search.f_weights, g, estimate)}
         place = dict(zip("xy", cells[node], strict=True)) if cells else {}
         known = {name: value for name, value in figures.items() if isfinite(value) and kind != "destination"}
         return {"type": kind, "id": node + 1, "pId": parents.get(node), "state": states[node], **known, **place, **more}
 
     path = read_path(reader.store, run.id)[0]
     goals = [node for node, state in enumerate(states) if is_goal[node] and path[-1:] == [state]]
-    roots = reader.roots().tolist() if rule.two_sided else [0]
+    roots = reader.roots().tolist() if search.two_sided else [0]
     yield event("source", 0, **_summary(run, path))
-    yield from (event("destination", goal) for goal in (roots[1:] if rule.two_sided else goals[-1:]))
+    yield from (event("destination", goal) for goal in (roots[1:] if search.two_sided else goals[-1:]))
     yield from (event("generating", root) for root in roots)
     for step, node in enumerate(reader.columns("expansions", "node")[0].tolist(), 1):
         yield event("expanding", node)
         for child, g, cost, outcome, action in children[firsts[step] : firsts[step + 1]]:
             parents[child], best[child] = node + 1, g
             yield event("updating" if outcome == IMPROVED else "generating", child, cost=cost, action=action)
-        yield event("closing", node)
+        if search.has_open:
+            yield event("closing", node)
     reached = [goal for goal in goals if best.get(goal, 0.0) == run.cost]
-    if reached and not rule.two_sided:
+    if reached and not search.two_sided:
         yield event("end", reached[-1])
 
 
