@@ -21,13 +21,11 @@ def check_heuristic(history: History, ground: Ground, found: Violations) -> None
         if ground.listed[:-1].all() and ground.is_true:
             found.checked.add("inadmissible-h")
         return
-    costs, toward = ground.arcs.ways_to(ground.goals)
-    true_cost = costs[ground.of_node]
+    ways = ground.arcs.ways_to(ground.goals)
+    true_cost = ways.cost[ground.of_node]
 
     def tell(node: int) -> Told:
-        way = [ground.of_node[node]]
-        while toward[way[-1]] >= 0:
-            way.append(toward[way[-1]])
+        way = ways.path(ground.of_node[node])
         state, shown = history.text(node), chained([ground.texts[state] for state in way], 8)
         by_a_path = Discrepancy.H if ground.is_true else Discrepancy.H_BY_ITS_OWN_COSTS
         kind = by_a_path if len(way) > 1 else Discrepancy.H_OF_GOAL

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from explorer.analysis.graph.digraph import Distances, least_arcs, paired
 from explorer.store.traces.reader import Floats, Integers
 
 
@@ -45,13 +46,6 @@ class Arcs:
         """Of parallel arcs, the one whose cost is closest to the one given."""
         return self._costs.nearest(self._pairs(sources, targets), costs)
 
-    def ways_to(self, goals: Integers) -> tuple[Floats, Integers]:
-        """By state, the least cost to a goal, and the next state on the way, which is negative if there is none."""
-        from scipy.sparse import csr_array
-        from scipy.sparse.csgraph import dijkstra
-
-        pairs = np.unique(self._pairs(self.sources, self.targets))
-        ends = (pairs % self.size).astype(np.int32), (pairs // self.size).astype(np.int32)
-        turned = csr_array((self._costs.least(pairs), ends), (self.size, self.size))  # a stored 0 is a free arc
-        costs, toward, _ = dijkstra(turned, indices=goals, min_only=True, return_predecessors=True)
-        return costs, toward
+    def ways_to(self, goals: Integers) -> Distances:
+        graph = least_arcs(self.size, paired(self.sources, self.targets), self.costs)
+        return graph.distances(graph.marking(goals), backward=True)

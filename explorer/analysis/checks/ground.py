@@ -10,6 +10,7 @@ import numpy as np
 from explorer import progress
 from explorer.analysis.checks.arcs import Arcs
 from explorer.analysis.checks.history import Flags, History
+from explorer.costs import all_cheaper
 from explorer.jit.values import for_python
 from explorer.problems.instance import Instance
 from explorer.problems.python.usercode import user_code
@@ -58,9 +59,9 @@ class Ground:
         return np.array([self.numbers.get(text, self.arcs.size - 1) for text in texts], np.int64)
 
     def less(self, a: Floats, b: Floats) -> Flags:
-        with np.errstate(invalid="ignore"):
-            fractional = (a != np.floor(a)) | (b != np.floor(b))
-            return a + self.slack + fractional * _TYPED_DIGITS * abs(a) < b
+        """As costs compare everywhere, but a figure that is not whole may have been typed with few digits."""
+        is_whole = (a == np.floor(a)) & (b == np.floor(b))
+        return all_cheaper(a + self.slack + np.where(is_whole, 0, _TYPED_DIGITS * abs(a)), np.asarray(b))
 
     def differ(self, a: Floats, b: Floats) -> Flags:
         return self.less(a, b) | self.less(b, a)
