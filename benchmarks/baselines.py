@@ -39,7 +39,7 @@ def blank_moves(side):
     ]
 
 
-def puzzle_bfs(start, goal, log=None, early=False):
+def puzzle_bfs(start, goal, log=None):
     """States are strings, so a move is one `translate` and a state is already its own text."""
     moves = blank_moves(3)
     swap = {tile: bytes.maketrans(b"0%c" % tile, b"%c0" % tile) for tile in b"12345678"}
@@ -49,7 +49,7 @@ def puzzle_bfs(start, goal, log=None, early=False):
         parents = {start: None}
         while queue:
             state = queue.popleft()
-            if state == goal or (early and goal in parents):
+            if state == goal:
                 break
             for _, cell in moves[state.index(48)]:
                 child = state.translate(swap[state[cell]])
@@ -217,26 +217,25 @@ def idastar(board):
     return generated
 
 
-def tictactoe(prune):
-    """Negamax on bitboards. Returns the nodes generated."""
+def tictactoe():
+    """Negamax on bitboards, with no pruning. Returns the nodes generated."""
     lines = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
     won = [any(cells & line == line for line in lines) for cells in range(512)]
     free = [[1 << cell for cell in range(9) if not taken >> cell & 1] for taken in range(512)]
     generated = 0
 
-    def search(mine, theirs, alpha, beta):
+    def search(mine, theirs):
         nonlocal generated
+        most = -2
         for cell in free[mine | theirs]:
             generated += 1
             after = mine | cell
-            value = 1 if won[after] else 0 if after | theirs == 511 else -search(theirs, after, -beta, -alpha)
-            if value > alpha:
-                alpha = value
-                if prune and alpha >= beta:
-                    break
-        return alpha
+            value = 1 if won[after] else 0 if after | theirs == 511 else -search(theirs, after)
+            if value > most:
+                most = value
+        return most
 
-    search(0, 0, -2, 2)
+    search(0, 0)
     return generated
 
 

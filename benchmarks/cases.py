@@ -1,13 +1,17 @@
-"""The three searches that the recording and summary sections share."""
+"""The searches that several sections share."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
+
+import numpy as np
 
 from benchmarks import baselines
 from benchmarks.timing import DATA
 from explorer import load
+
+KORF_1 = {"start": "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3", "goal": range(16)}
+_SIDE = 520
 
 
 @dataclass
@@ -44,7 +48,6 @@ def grid_case(name):
     return explicit(f"A*, {name}", problem, "astar", adjacency, y * width + x, goal_y * width + goal_x, width)
 
 
-@cache
 def cases():
     boards = "867254301", "123456780"
     roads = DATA / "roads" / "DE.gr"
@@ -59,3 +62,23 @@ def cases():
         "UCS, Delaware roads", load(roads, start=1, goal=49109), "ucs", baselines.road_adjacency(roads), 1, 49109
     )
     return [puzzle, grid_case("maze512-32-0.map"), grid_case("16room_000.map"), road]
+
+
+def write_roads(path):
+    """A DIMACS graph like a state's roads: crossings on a shaken lattice, with 2.8 arcs each and whole lengths."""
+    rng, numbers = np.random.default_rng(0), np.arange(_SIDE**2).reshape(_SIDE, _SIDE)
+    places = 2000 * (np.column_stack(np.divmod(numbers.ravel(), _SIDE)) + rng.uniform(-0.45, 0.45, (_SIDE**2, 2)))
+    near = np.concatenate([numbers[:, :-1], numbers[:-1].T], axis=None)
+    far = np.concatenate([numbers[:, 1:], numbers[1:].T], axis=None)
+    is_ring_road = np.isin(near, [numbers[0], numbers[:, -1]])  # so that the corners are joined
+    near, far = np.array([near, far])[:, (rng.random(len(near)) < 0.7) | is_ring_road]
+    lengths = np.hypot(*(places[near] - places[far]).T) * rng.uniform(1, 1.3, len(near))
+    roads = zip((near + 1).tolist(), (far + 1).tolist(), lengths.astype(int).tolist(), strict=True)
+    lines = (f"a {a} {b} {length}\na {b} {a} {length}\n" for a, b, length in roads)
+    path.write_text(f"p sp {_SIDE**2} {2 * len(near)}\n{''.join(lines)}")
+
+
+def generated_roads(folder):
+    write_roads(path := folder / "roads.gr")
+    last, name = _SIDE**2, f"UCS, {_SIDE**2:,} generated crossings"
+    return explicit(name, load(path, start=1, goal=last), "ucs", baselines.road_adjacency(path), 1, last)

@@ -1,15 +1,21 @@
-"""Game search: nodes a second, the cost of recording, and Pascal Pons's Connect Four positions."""
+"""Nodes a second in summary mode. The Python searches generate the same nodes: on bitboards for the games, and with
+an incremental heuristic for IDA*. OpenSpiel's rate is that of its Python alpha-beta over its C++ games, to depth 9. Our
+game loop also keeps each node's bounds and the principal variation. Best of {ROUNDS}.
+"""
 
-from time import perf_counter
+from functools import partial
 from unittest.mock import patch
 
 import pyspiel
 from open_spiel.python.algorithms import minimax
 
 from benchmarks import baselines
-from benchmarks.recording import Stores, raw_insert
-from benchmarks.timing import DATA, best, heading, row, scratch, took
-from explorer import Explorer, load
+from benchmarks.published import korf_instances, solve_korf
+from benchmarks.timing import best, heading, row, scratch, times
+from explorer import Explorer
+
+ROUNDS = 3
+KORF_INSTANCE = "61"
 
 
 def open_spiel(name, depth):
@@ -24,48 +30,32 @@ def open_spiel(name, depth):
     return search, counted.call_count - 1
 
 
-def rates(name, ours, by_hand, peer):
-    nodes, (search, peer_nodes) = ours().generated, peer
+def rates(name, ours, by_hand, peer=None):
+    nodes = ours().generated
     assert by_hand() == nodes >= 500_000
-    seconds = best({"ours": ours, "hand": by_hand, "peer": search}, 3)
-    rate, others = nodes / seconds["ours"], (nodes / seconds["hand"], peer_nodes / seconds["peer"])
-    row(name, f"{nodes:,}", f"{rate / 1e6:.1f}M", *(f"{other / 1e6:.2f}M ({rate / other:.1f}×)" for other in others))
+    seconds = best({"ours": ours, "hand": by_hand}, ROUNDS)
+    our_rate = nodes / seconds["ours"]
+
+    def beside_ours(rate):
+        return f"{rate / 1e6:.2f}M ({times(our_rate / rate)})"
+
+    peer_cell = "–"
+    if peer:
+        search, peer_nodes = open_spiel(peer, 9)
+        peer_cell = beside_ours(peer_nodes / best({peer: search}, ROUNDS)[peer])
+    return row(name, f"{nodes:,}", f"{our_rate / 1e6:.1f}M", beside_ours(nodes / seconds["hand"]), peer_cell)
 
 
-def main():
+def measure():
+    yield heading("search", "nodes", "ours", "Python", "OpenSpiel")
     with scratch() as folder, Explorer(folder / "runs.db") as explorer:
-        heading("nodes a second", "nodes", "ours, `summary`", "Python", "OpenSpiel's alpha-beta")
-        rates(
-            "tic-tac-toe, the whole tree",
-            lambda: explorer.run("tictactoe", "minimax", record="summary"),
-            lambda: baselines.tictactoe(prune=False),
-            open_spiel("tic_tac_toe", 9),
+        minimax_search = partial(explorer.run, "tictactoe", "minimax", record="summary")
+        yield rates("tic-tac-toe, the whole tree", minimax_search, baselines.tictactoe, "tic_tac_toe")
+        alpha_beta = partial(explorer.run, "connect4", depth=11, ordering="natural", record="summary")
+        yield rates("Connect Four, alpha-beta to depth 11", alpha_beta, lambda: baselines.connect4(11), "connect_four")
+        puzzle = korf_instances()[KORF_INSTANCE]
+        yield rates(
+            f"IDA*, Manhattan, Korf's 15-puzzle {KORF_INSTANCE}",
+            lambda: solve_korf(explorer, puzzle, "manhattan"),
+            lambda: baselines.idastar(list(map(int, puzzle["tiles"].split()))),
         )
-        rates(
-            "Connect Four, alpha-beta to depth 11",
-            lambda: explorer.run("connect4", depth=11, ordering="natural", record="summary"),
-            lambda: baselines.connect4(11),
-            open_spiel("connect_four", 9),
-        )
-        print()
-        heading("measure", "result")
-        for name in ("Test_L3_R1", "Test_L2_R1"):
-            positions, began = (
-                [line.split() for line in (DATA / "connect4" / name).read_text().splitlines()],
-                perf_counter(),
-            )
-            right = sum(
-                explorer.run("connect4", start=start, table=True, record="summary").value == int(score)
-                for start, score in positions
-            )
-            row(
-                f"{name}, with `--table`",
-                f"{right:,} of {len(positions):,} scores right, in {took(perf_counter() - began)}",
-            )
-            assert right == len(positions)
-    with scratch() as folder:
-        stores = Stores(folder, load("tictactoe"))
-        insert, rows = raw_insert(stores, "minimax")
-        seconds = best({"ours": lambda: stores.record("minimax"), "raw": insert}, 3, warm=False, before=stores.reset)
-        ratio = seconds["ours"] / seconds["raw"]
-        row(f"tic-tac-toe minimax, `full`, {rows:,} rows", f"{took(seconds['ours'])}, {ratio:.2f}× a raw bulk insert")

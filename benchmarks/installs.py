@@ -1,5 +1,6 @@
 """Installs the committed project from a wheel, an sdist and a git URL into clean environments, and uses it.
 
+Run it as `python -m benchmarks.installs`.
 EXPLORER_PYTHONS names the interpreters, between spaces; they take the three sources in turn.
 """
 
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import httpx
 
-from benchmarks.timing import heading, row, scratch
+from benchmarks.timing import scratch
 
 ROOT = Path(__file__).parents[1]
 
@@ -38,7 +39,6 @@ def use(command, folder):
 
 
 def main():
-    heading("source", "Python", "demo, examples, compiling, drawing and serve")
     with scratch() as folder:
         subprocess.run(
             [sys.executable, "-m", "hatchling", "build", "-d", folder], cwd=ROOT, check=True, capture_output=True
@@ -54,4 +54,8 @@ def main():
             subprocess.run([python, "-m", "venv", home], check=True)
             subprocess.run([programs / "python", "-m", "pip", "install", source], check=True, capture_output=True)
             use(programs / "search-explorer", home)
-            row(name, subprocess.check_output([python, "-V"], text=True).split()[1], "work")
+            print(f"The {name} works on {subprocess.check_output([python, '-V'], text=True).strip()}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

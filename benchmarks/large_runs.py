@@ -1,48 +1,62 @@
-"""Analyses of a packed run of 5M edges against the same run in rows, and seeking in a packed run of 50M.
-
-`EXPLORER_BASE` may name a checkout of another version, which then records and reads the rows.
+"""A* on a 15-puzzle, to {EDGES:,} edges. Each is timed once, with the garbage collector on, after the same on a small
+run. `replay` goes to the last step. The peak is that of a process that does the whole row, libraries included.
 """
 
-import os
-import subprocess
-import sys
+import re
+from functools import partial
 from pathlib import Path
 
-from benchmarks.analyses import QUESTIONS, measured
-from benchmarks.replaying import PUZZLE
-from benchmarks.timing import heading, row, scratch, took, versus
+from benchmarks.cases import KORF_1
+from benchmarks.timing import heading, in_new_process, row, scratch, timed, took
+from explorer import Explorer
 
-_COMPARED = ("audit", "why", "diff", "check", "replay, last step")
-_RECORD = """
-import sys, explorer
-for size in map(int, sys.argv[3:]):
-    heuristic = "manhattan" if size < 40_000_000 else "misplaced"  # which does not solve it so soon
-    options = dict(record=sys.argv[2], max_generated=size, max_memory="8G", **{})
-    assert explorer.Explorer(sys.argv[1]).run("tiles", "astar", heuristic, **options).generated == size
-"""
-
-
-def record(path, encoding, sizes, tree):
-    command = [sys.executable, "-c", _RECORD.format(PUZZLE), path, encoding, *map(str, sizes)]
-    subprocess.run(command, check=True, cwd=tree)
+EDGES = 1_000_000
+QUESTIONS = {
+    "replay": lambda ex, run, folder: run.at(run.expanded, 12),
+    "why": lambda ex, run, folder: run.why("S5000"),
+    "check": lambda ex, run, folder: run.check(),
+    "diff": lambda ex, run, folder: ex.diff(run, run),
+    "audit": lambda ex, run, folder: run.audit(),
+    "structure": lambda ex, run, folder: run.structure(),
+    "verify": lambda ex, run, folder: run.verify(),
+    "export": lambda ex, run, folder: ex.export(run, folder / "run.jsonl"),
+}
 
 
-def main():
-    ours = Path(__file__).parents[1]
-    base = Path(os.environ.get("EXPLORER_BASE") or ours)
-    with scratch() as folder:
-        packed, rows = folder / "packed.db", folder / "rows.db"
-        record(packed, "packed", (50_000, 5_000_000, 50_000_000), ours)
-        record(rows, "full", (50_000, 5_000_000), base)
-        heading("A* on a 15-puzzle, 5M edges", "`packed`", "rows" + " at the base" * (base != ours), "peak memory")
-        for name in _COMPARED:
-            (seconds, peak), (theirs, _) = (
-                measured(QUESTIONS[name], packed, 2, ours),
-                measured(QUESTIONS[name], rows, 2, base),
-            )
-            row(name, took(seconds), versus(theirs, seconds), f"{peak:.0f} MB")
-        print()
-        heading("50M edges, `packed`", "time", "peak memory")
-        for name, share in ("the middle step", 2), ("the last step", 1):
-            seconds, peak = measured(f"run.at(run.expanded // {share}, 12)", packed, 3, ours)
-            row(name, took(seconds), f"{peak:.0f} MB")
+def peak_bytes():
+    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+
+
+def analysed(encoding):
+    with scratch() as folder, Explorer(folder / "runs.db") as ex:
+        for edges in (EDGES // 10, EDGES):  # the first only warms up
+            seconds = [timed(partial(ex.run, "tiles", record=encoding, max_generated=edges, **KORF_1))]
+            seconds += [timed(partial(ask, ex, ex.get("last"), folder)) for ask in QUESTIONS.values()]
+    return row(f"`{encoding}`", *map(took, seconds), f"{peak_bytes() / 1e6:.0f} MB")
+
+
+def bytes_a_state():
+    """The slope of peak memory between two searches, one six times the other."""
+    with scratch() as folder, Explorer(folder / "runs.db") as ex:
+        (few, small), (many, large) = (
+            (ex.run("tiles", record="summary", max_generated=edges, **KORF_1).nodes, peak_bytes())
+            for edges in (5 * EDGES, 30 * EDGES)
+        )
+    slope, states = (large - small) / (many - few), f"{few / 1e6:.0f} and {many / 1e6:.0f} million states"
+    return f"In summary mode, peak memory grows by {slope:.0f} bytes a state, between {states}."
+
+
+def compile_searches():
+    """Here, since the compiler's memory must not count towards a peak."""
+    with scratch() as folder, Explorer(folder / "runs.db") as ex:
+        for encoding in ("full", "packed", "summary"):
+            ex.run("tiles", record=encoding, max_generated=EDGES // 10, **KORF_1)
+
+
+def measure():
+    compile_searches()
+    yield heading("", "recording", *(f"`{name}`" for name in QUESTIONS), "peak memory")
+    for encoding in ("full", "packed"):
+        yield in_new_process(analysed, encoding)
+    yield ""
+    yield in_new_process(bytes_a_state)

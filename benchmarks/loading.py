@@ -1,17 +1,32 @@
-"""From a file of a million edges to a stored answer, and the cost of recording your own search code."""
+"""Generated files. The graphs go from the file to a shortest path across them, which we also store. The others go to
+a problem that is ready to search, while `json.load` and Pillow only parse them. Best of {ROUNDS}.
+"""
 
 import csv
 import json
-from heapq import heappop, heappush
+from itertools import count
 
 import networkx as nx
 import numpy as np
+from PIL import Image
 
-from benchmarks import baselines
-from benchmarks.recording import Stores
-from benchmarks.timing import DATA, best, heading, row, scratch, took, versus
+from benchmarks.timing import best, heading, row, scratch, took, versus
 from explorer import Explorer, load
-from explorer.formats import loader
+
+ROUNDS = 3
+_COPIES = count(1)
+
+
+def write_unseen(original, copy):
+    """`load` remembers content that it has parsed, so each copy ends in another number of line breaks."""
+    copy.write_bytes(original.read_bytes() + b"\n" * next(_COPIES))
+
+
+def compared(name, path, ours, theirs, collecting=False):
+    copy = path.with_stem("unseen")
+    contenders = {"ours": lambda: ours(copy), "theirs": lambda: theirs(path)}
+    seconds, their_seconds = best(contenders, ROUNDS, lambda: write_unseen(path, copy), collecting).values()
+    return row(name, took(seconds), versus(their_seconds, seconds))
 
 
 def write_roads(folder, side=500):
@@ -38,15 +53,18 @@ def with_networkx(path, start, goal):
     return nx.single_source_dijkstra(graph, start, goal)[0]
 
 
-def from_a_file(folder, stores, name, start, goal):
-    def ours():
-        loader._parsed.cache_clear()
-        with Explorer(stores.ours) as explorer:
-            return explorer.run(folder / name, start=start, goal=goal, record="summary").cost
+def shortest_path(explorer, path, start, goal):
+    costs = []
 
-    assert abs(ours() - with_networkx(folder / name, start, goal)) < 1e-6
-    seconds = best({"ours": ours, "theirs": lambda: with_networkx(folder / name, start, goal)}, 3, False, stores.reset)
-    row(f"{name}, a million edges, against networkx", took(seconds["ours"]), versus(seconds["theirs"], seconds["ours"]))
+    def ours(file):
+        costs.append(explorer.run(file, start=start, goal=goal, record="summary").cost)
+
+    def theirs(file):
+        costs.append(with_networkx(file, start, goal))
+
+    line = compared(f"`{path.suffix}`, a million edges, against networkx", path, ours, theirs)
+    assert max(costs) - min(costs) < 1e-6
+    return line
 
 
 def write_geojson(path, lines=100_000):
@@ -65,61 +83,37 @@ def write_geojson(path, lines=100_000):
     path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
 
 
-def geojson(folder):
-    write_geojson(path := folder / "roads.geojson")
-
-    def ours():
-        loader._parsed.cache_clear()
-        return load(path, start="8,50", goal="8.2,50").state_count
-
-    def parsed():
-        with path.open() as file:
-            return len(json.load(file))
-
-    for collecting, collector in ((True, "on"), (False, "off")):
-        seconds = best({"ours": ours, "theirs": parsed}, 3, False, collecting=collecting)
-        row(
-            f"`load` of a million GeoJSON points, against `json.load`, with Python's collector {collector}",
-            took(seconds["ours"]),
-            f"{took(seconds['theirs'])} (ours takes {seconds['ours'] / seconds['theirs']:.2f}×)",
-        )
+def load_geojson(path):
+    return load(path, start="8,50", goal="8.2,50").state_count
 
 
-def own_code(stores):
-    adjacency = baselines.road_adjacency(DATA / "roads" / "DE.gr")
-
-    def recorded():
-        best_g, heap = {1: 0.0}, [(0.0, 1)]
-        with Explorer(stores.ours) as explorer, explorer.record("roads", "ucs") as rec:
-            while heap:
-                g, state = heappop(heap)
-                if g == best_g[state]:
-                    rec.expand(state, g)
-                    for action, child, cost in adjacency[state]:
-                        rec.generate(child, cost=cost, action=action)
-                        if g + cost < best_g.get(child, 1e300):
-                            best_g[child] = g + cost
-                            heappush(heap, (g + cost, child))
-
-    def listed():
-        log = [], [], []
-        baselines.logged_astar(adjacency, 1, 0, None, log)
-        baselines.store_rows(stores.theirs, log)
-
-    seconds = best({"ours": recorded, "theirs": listed}, before=stores.reset)
-    ratio = seconds["ours"] / seconds["theirs"]
-    row(
-        "`ex.record`, all of Delaware, against lists and `executemany`",
-        took(seconds["ours"]),
-        f"{took(seconds['theirs'])} (ours takes {ratio:.2f}×)",
-    )
+def parse_json(path):
+    with path.open() as file:
+        return len(json.load(file))
 
 
-def main():
-    heading("job", "ours", "the other way")
-    with scratch() as folder, scratch() as stores_folder:
-        stores, corner = Stores(stores_folder, load("romania")), write_roads(folder)
-        from_a_file(folder, stores, "roads.csv", "n1", f"n{corner}")
-        from_a_file(folder, stores, "roads.gr", "1", str(corner))
-        geojson(folder)
-        own_code(stores)
+def write_picture(path):
+    levels = np.random.default_rng(0).integers(0, 10, (512, 512), np.uint8).repeat(8, 0).repeat(8, 1)
+    levels[:2, :2] = 1
+    Image.fromarray((levels > 0) * np.uint8(255)).save(path, compress_level=1)
+
+
+def load_picture(path):
+    problem = load(path, start="0,0", goal="1,1")
+    return problem.built_in("octile"), problem.key()
+
+
+def measure():
+    yield heading("file", "ours", "theirs")
+    with scratch() as folder, Explorer(folder / "runs.db") as explorer:
+        corner = write_roads(folder)
+        explorer.run(folder / "roads.gr", start=1, goal=corner, record="summary")  # compiles, if need be
+        yield shortest_path(explorer, folder / "roads.csv", "n1", f"n{corner}")
+        yield shortest_path(explorer, folder / "roads.gr", "1", str(corner))
+        write_geojson(streets := folder / "roads.geojson")
+        name = "GeoJSON, a million points, against `json.load`"
+        yield compared(name, streets, load_geojson, parse_json)
+        yield compared("the same, with the garbage collector on", streets, load_geojson, parse_json, collecting=True)
+        write_picture(picture := folder / "walls.png")
+        name = "a 4096×4096 picture of walls, against Pillow"
+        yield compared(name, picture, load_picture, lambda path: np.asarray(Image.open(path)))

@@ -1,18 +1,21 @@
-"""A user's own problem in `summary` mode, against a tight hand-written Python A* of it, with the collector on.
-
-Both sides break ties alike and stop at the same number of successors, so they do the same search.
+"""Summary mode, against a tight Python search, with the garbage collector on; best of {ROUNDS}. On the first four, both
+sides break ties alike and stop at the same successor. A `Problem` runs uncompiled, in a general loop that keeps a
+record of each node and checks each cost. Our time includes the checks of machine code against Python. Their share is
+from the best of {CHECK_ROUNDS} with and without them, and noise can make it negative.
 """
 
 import random
 import runpy
+from functools import partial
 from heapq import heappop, heappush
 from math import inf
 from operator import sub
 from pathlib import Path
 from unittest import mock
 
-from benchmarks.timing import best, heading, row, scratch, took
-from explorer import Explorer, Problem
+from benchmarks import python_puzzle
+from benchmarks.timing import best, heading, row, scratch, took, versus
+from explorer import ArrayProblem, Explorer, Problem
 
 Pancake, Sokoban, Cube = (
     runpy.run_path(str(Path(__file__).parents[1] / "datasets" / f"{name.lower()}.py"))[name]
@@ -30,6 +33,10 @@ LEVEL = """
 ############
 """
 NODES = 1_000_000
+ROUNDS = 2
+CHECK_ROUNDS = 11
+IS_CHECKED = "explorer.search.loops.search.is_users"
+"""No option turns the checks off, so this function is replaced."""
 
 
 def astar(start, successors, heuristic, goal=None):
@@ -125,31 +132,49 @@ def share_of_checks(search):
     """Against the same search with no call logged and none repeated."""
 
     def unchecked():
-        with mock.patch("explorer.search.loops.search.is_users", return_value=False):
+        with mock.patch(IS_CHECKED, return_value=False):
             search()
 
-    seconds = best({"checked": search, "unchecked": unchecked}, 15, collecting=True)
+    unchecked()  # compiles, if need be
+    seconds = best({"checked": search, "unchecked": unchecked}, CHECK_ROUNDS, collecting=True)
     return seconds["checked"] / seconds["unchecked"] - 1
 
 
-def main():
-    heading("A*, `summary`", "nodes", "ours", "by hand", "by hand takes", "the checks add")
-    ordinary = OrdinaryPancakes()
-    twenty = ordinary.start, gap_tuples(20)[0], ordinary.heuristic, tuple(range(1, 21))
-    cases = {
-        "`ArrayProblem`, 60 pancakes": pancakes(),
-        "`ArrayProblem`, Sokoban": sokoban(),
-        "`ArrayProblem`, cube": cube(),
-        "`Problem`, 20 pancakes": (ordinary, twenty),
-    }
+def ordinary_pancakes():
+    problem = OrdinaryPancakes()
+    return problem, (problem.start, gap_tuples(20)[0], problem.heuristic, tuple(range(1, 21)))
+
+
+def million_nodes(explorer, name, problem, query):
+    counts = {}
+
+    def by_hand():
+        counts["generated"], counts["nodes"] = astar(*query)
+
+    def ours():
+        assert explorer.run(problem, record="summary", max_generated=counts["generated"]).nodes == counts["nodes"]
+
+    is_compiled = isinstance(problem, ArrayProblem)
+    assert explorer.run(problem, record="summary", max_generated=NODES // 5).compiled == is_compiled
+    theirs, seconds = best({"hand": by_hand, "ours": ours}, ROUNDS, collecting=True).values()
+    checks = f"{share_of_checks(ours):.1%}" if is_compiled else "–"
+    return row(name, f"{counts['nodes']:,}", took(seconds), versus(theirs, seconds), checks)
+
+
+def eight_puzzle(explorer, algorithm, by_hand):
+    puzzle = python_puzzle.Puzzle()
+    ours = partial(explorer.run, puzzle, algorithm, record="summary")
+    nodes = ours().nodes
+    seconds, theirs = best({"ours": ours, "hand": partial(by_hand, puzzle)}, ROUNDS, collecting=True).values()
+    return row(f"`Problem`, `{algorithm}`, 8-puzzle", f"{nodes:,}", took(seconds), versus(theirs, seconds), "–")
+
+
+def measure():
+    yield heading("search", "nodes", "ours", "by hand", "the checks add")
     with scratch() as folder, Explorer(folder / "runs.db") as explorer:
-        for name, (problem, by_hand) in cases.items():
-            generated, nodes = astar(*by_hand)
-
-            def ours(problem=problem, generated=generated):
-                return explorer.run(problem, record="summary", max_generated=generated)
-
-            assert ours().nodes == nodes
-            seconds = best({"ours": ours, "hand": lambda by_hand=by_hand: astar(*by_hand)}, 2, False, collecting=True)
-            cells = *map(took, seconds.values()), f"{seconds['hand'] / seconds['ours']:.2g}×"
-            row(name, f"{nodes:,}", *cells, "–" if problem is ordinary else f"{share_of_checks(ours):.1%}")
+        yield million_nodes(explorer, "`ArrayProblem`, `astar`, 60 pancakes", *pancakes())
+        yield million_nodes(explorer, "`ArrayProblem`, `astar`, Sokoban", *sokoban())
+        yield million_nodes(explorer, "`ArrayProblem`, `astar`, cube", *cube())
+        yield million_nodes(explorer, "`Problem`, `astar`, 20 pancakes", *ordinary_pancakes())
+        yield eight_puzzle(explorer, "bfs", python_puzzle.bfs)
+        yield eight_puzzle(explorer, "astar", python_puzzle.astar)

@@ -1,20 +1,21 @@
-"""A* in `summary` mode against Fast Downward's search on the same SAS file, and pyperplan on the same PDDL.
-
-A rate is states evaluated, each once, in a second of search. Reading and grounding are left out on every side.
+"""States evaluated a second by A* in summary mode: geometric means over one task each of blocks, gripper, logistics,
+depot, elevators, transport and sokoban. Fast Downward gets the same SAS file. Only search counts, for up to
+{MOST_SECONDS} s; best of {ROUNDS}. pyperplan takes no action costs, so its column is over the first four tasks, timed
+once.
 """
 
+import os
 import re
 import subprocess
+import sys
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import geometric_mean
 from time import perf_counter
 
-from benchmarks.timing import DATA, heading, row, scratch
+from benchmarks.timing import DATA, heading, row, scratch, times, turns
 from explorer import Explorer, load
-from explorer.formats.loader import read_source
-from explorer.formats.problems.planning.pddl import ground
 
 TASKS = {
     "blocks": "probBLOCKS-8-0",
@@ -27,6 +28,18 @@ TASKS = {
 }
 THEIR_NAMES = {"zero": "blind()", "hmax": "hmax()", "lmcut": "lmcut()"}
 MOST_SECONDS = 1
+ROUNDS = 2
+
+
+def pddl_of(domain):
+    return DATA / "planning" / domain / f"{TASKS[domain]}.pddl"
+
+
+def grounded(domain, folder):
+    task, sas = pddl_of(domain), folder / f"{domain}.sas"
+    command = [sys.executable, "-m", "fast_downward.translate", task.with_name("domain.pddl"), task, "--sas-file", sas]
+    subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "0"}, check=True, capture_output=True)
+    return sas
 
 
 def ours(ex, task, heuristic):
@@ -64,19 +77,28 @@ def pyperplan(path, name):
     return calls / (perf_counter() - began)
 
 
-def main():
-    heading("states a second", "heuristic", "ours", "Fast Downward", "ratio", "pyperplan")
+def compared(ex, files, heuristic):
+    mine, theirs, python = {}, {}, {}
+    for domain, sas in files.items():
+        task = load(sas)
+        rates = [(ours(ex, task, heuristic), fast_downward(sas, heuristic)) for _ in turns(ROUNDS)]
+        mine[domain], theirs[domain] = map(max, zip(*rates, strict=True))
+        if rate := pyperplan(pddl_of(domain), heuristic):
+            python[domain] = rate
+
+    def beside_ours(peer):
+        ratio = geometric_mean(mine[domain] / rate for domain, rate in peer.items())
+        return f"{geometric_mean(peer.values()):,.0f} ({times(ratio)})"
+
+    worst, *_, best = sorted((mine[domain] / theirs[domain], domain.partition("-")[0]) for domain in files)
+    extremes = (f"{name} ({times(ratio)})" for ratio, name in (worst, best))
+    rate = f"{geometric_mean(mine.values()):,.0f}"
+    return row(f"`{heuristic}`", rate, beside_ours(theirs), *extremes, beside_ours(python))
+
+
+def measure():
+    yield heading("heuristic", "ours", "Fast Downward", "our worst against it", "our best", "pyperplan")
     with scratch() as folder, Explorer(folder / "runs.db") as ex:
+        files = {domain: grounded(domain, folder) for domain in TASKS}
         for heuristic in THEIR_NAMES:
-            ratios = []
-            for domain, name in TASKS.items():
-                source = read_source(path := DATA / "planning" / domain / f"{name}.pddl", {})
-                (sas := folder / "task.sas").write_bytes(ground(source, source.companion))
-                task = load(sas)
-                rates = [(ours(ex, task, heuristic), fast_downward(sas, heuristic)) for _ in range(2)]
-                mine, theirs = map(max, zip(*rates, strict=True))
-                ratios.append(mine / theirs)
-                python = pyperplan(path, heuristic)
-                cells = f"{mine:,.0f}", f"{theirs:,.0f}", f"{ratios[-1]:.1f}×", f"{python:,.0f}" if python else "–"
-                row(domain.partition("-")[0], heuristic, *cells)
-            row("geometric mean", heuristic, "", "", f"{geometric_mean(ratios):.1f}×", "")
+            yield compared(ex, files, heuristic)

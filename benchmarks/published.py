@@ -1,35 +1,65 @@
-"""Every Moving AI scenario, and the road graphs, against their published answers."""
+"""Holds our answers to the published ones. It takes some minutes: `python -m benchmarks.published`."""
 
-from time import perf_counter
+import csv
+import sys
 
-from benchmarks.timing import DATA, heading, row, scratch, took
-from explorer import Explorer, load
-from explorer.formats.problems.grids.movingai import SCENARIO_ROUNDING, read_scenarios
-from explorer.formats.text.source import Source
-from explorer.recording.record import plan_for, record_run
+from benchmarks.timing import DATA, require_data, scratch
+from explorer import Explorer
+
+_COUNTED_PUZZLES = 20
 
 
-def solve(explorer, name, queries):
-    began, right, reopened = perf_counter(), 0, 0
-    for problem, published in queries:
-        run = explorer.get(
-            record_run(explorer.store, plan_for(problem, "astar", None, {"record": "summary"}), "compiled")
-        )
-        right += run.compiled and abs(run.cost - published) <= SCENARIO_ROUNDING
-        reopened += run.reopened
-    row(name, f"{right:,} of {len(queries):,}", reopened, took(perf_counter() - began))
-    assert (right, reopened) == (len(queries), 0)
+def korf_instances():
+    lines = (DATA / "korf100.tsv").read_text().splitlines()
+    return {instance["id"]: instance for instance in csv.DictReader(lines, delimiter="\t")}
+
+
+def solve_korf(explorer, instance, heuristic):
+    settings = {"start": instance["tiles"], "goal": range(16), "order": "ULRD", "record": "summary"}
+    return explorer.run("tiles", "idastar", heuristic, **settings)
+
+
+def scenarios(explorer, path):
+    """A suite's runs are always compiled. The octile distance is consistent, so none may reopen a state."""
+    suite = {"instances": [{"scenarios": str(path)}], "configurations": [{"algorithm": "astar"}]}
+    explorer.experiment(suite | {"name": path.stem, "record": "summary"})
+    is_right = "status IN ('solved', 'unsolvable') AND NOT mismatch AND reopened = 0"
+    found = explorer.sql(f"SELECT {is_right} AS is_right FROM runs WHERE experiment = :name", name=path.stem)
+    return [bool(run["is_right"]) for run in found]
+
+
+def checks(explorer):
+    """Yields a name, and whether each of its answers is right."""
+    for name, goal, distance in (("rome99.gr", 3353, 30305), ("DE.gr", 49109, 69204)):
+        yield name, [explorer.run(DATA / "roads" / name, start=1, goal=goal, record="summary").cost == distance]
+
+    for name in ("Test_L3_R1", "Test_L2_R1"):
+        scores = dict(line.split() for line in (DATA / "connect4" / name).read_text().splitlines())
+        values = {start: explorer.run("connect4", start=start, table=True, record="summary").value for start in scores}
+        yield f"Pons's {name}", [values[start] == int(score) for start, score in scores.items()]
+
+    puzzles = korf_instances().values()
+    easiest = sorted((p for p in puzzles if p["ida_nodes"]), key=lambda p: int(p["ida_nodes"]))[:_COUNTED_PUZZLES]
+    counts = [solve_korf(explorer, p, "manhattan").generated + 1 == int(p["ida_nodes"]) for p in easiest]
+    yield "Korf's node counts, on his easiest puzzles", counts
+    lengths = [solve_korf(explorer, p, "pdb").length == int(p["optimal_length"]) for p in puzzles]
+    yield "Korf's optimal lengths, with `pdb`", lengths
+
+    for path in sorted((DATA / "movingai").glob("*.scen")):
+        yield path.name, scenarios(explorer, path)
 
 
 def main():
-    heading("file", "published lengths matched", "reopened", "time")
+    require_data()
+    wrong = []
     with scratch() as folder, Explorer(folder / "runs.db") as explorer:
-        for path in sorted((DATA / "movingai").glob("*.scen")):
-            scenarios = read_scenarios(Source.read(path))
-            solve(
-                explorer,
-                path.name,
-                [(load(path.with_name(s.map), start=s.start, goal=s.goal), s.cost) for s in scenarios],
-            )
-        for name, goal, distance in (("rome99.gr", 3353, 30305), ("DE.gr", 49109, 69204)):
-            solve(explorer, name, [(load(DATA / "roads" / name, start=1, goal=goal), distance)])
+        for name, answers in checks(explorer):
+            print(f"{name}: {sum(answers):,} of {len(answers):,} right", flush=True)
+            if not answers or not all(answers):
+                wrong.append(name)
+    if wrong:
+        sys.exit(f"Wrong answers in: {', '.join(wrong)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,15 +1,23 @@
-"""`full` recording, against a Python search that stores the same rows, and against inserting them and nothing else."""
+"""`full` is set against a Python search that stores the same three tables with `executemany`, and against SQLite's own
+limit: a raw insert of our rows, already in memory, {ROWS_PER_STATEMENT} to a statement. Our search runs beside the
+writer, and a short run has few batches to overlap. Best of {ROUNDS}. `packed` is set against a Python search that
+records nothing, with the garbage collector on; best of {PACKED_ROUNDS}. A map's query is its last scenario.
+"""
 
 import sqlite3
 from contextlib import closing
+from functools import partial
+from heapq import heappop, heappush
 from itertools import chain
 
 from benchmarks import baselines
-from benchmarks.cases import cases
-from benchmarks.timing import best, heading, row, scratch, took, versus
-from explorer import Explorer
+from benchmarks.cases import cases, generated_roads
+from benchmarks.timing import DATA, best, heading, row, scratch, took, versus
+from explorer import Explorer, load
 
-_ROWS_PER_STATEMENT = 500
+ROUNDS = 3
+PACKED_ROUNDS = 5
+ROWS_PER_STATEMENT = 500
 
 
 class Stores:
@@ -32,17 +40,17 @@ class Stores:
             return explorer.run(self.problem, algorithm)
 
 
-def raw_insert(stores, algorithm):
+def raw_insert(stores, run):
     """A function that inserts a run's rows, already in memory as parameters, with 500-row statements."""
-    run, statements, total = stores.record(algorithm), [], 0
+    statements, total = [], 0
     with Explorer(stores.ours) as explorer:
-        for table in (*baselines.TABLES, "backups"):
+        for table in baselines.TABLES:
             with explorer.select(f"SELECT * FROM {table} WHERE run_id = {run.id}") as (columns, found):
                 rows = list(found)
             kept = [i for i in range(len(columns)) if any(r[i] is not None for r in rows)]
             total += len(rows)
-            for start in range(0, len(rows), _ROWS_PER_STATEMENT):
-                some = [[r[i] for i in kept] for r in rows[start : start + _ROWS_PER_STATEMENT]]
+            for start in range(0, len(rows), ROWS_PER_STATEMENT):
+                some = [[r[i] for i in kept] for r in rows[start : start + ROWS_PER_STATEMENT]]
                 values = ",".join([f"({','.join('?' * len(kept))})"] * len(some))
                 names = ",".join(columns[i] for i in kept)
                 statements.append((f"INSERT INTO {table} ({names}) VALUES {values}", tuple(chain(*some))))
@@ -56,24 +64,65 @@ def raw_insert(stores, algorithm):
     return insert, total
 
 
-def measure(stores, case):
+def in_rows(stores, case):
+    run = stores.record(case.algorithm)
+    insert, rows = raw_insert(stores, run)
+
     def by_hand():
         log = [], [], []
-        cost = case.logged(log)
+        assert abs(case.logged(log) - run.cost) < 1e-6
         baselines.store_rows(stores.theirs, log)
-        return cost
 
-    assert abs(by_hand() - stores.record(case.algorithm).cost) < 1e-6
-    insert, rows = raw_insert(stores, case.algorithm)
-    contenders = {"ours": lambda: stores.record(case.algorithm), "hand": by_hand, "raw": insert, "plain": case.plain}
-    seconds = best(contenders, before=stores.reset)
-    ours = seconds["ours"]
-    raw = f"{took(seconds['raw'])} (ours takes {ours / seconds['raw']:.2f}×)"
-    row(case.name, f"{rows:,}", took(ours), versus(seconds["hand"], ours), raw, versus(seconds["plain"], ours))
+    contenders = {"ours": lambda: stores.record(case.algorithm), "hand": by_hand, "raw": insert}
+    ours, *others = best(contenders, ROUNDS, before=stores.reset).values()
+    return f"{rows:,}", took(ours), *(versus(theirs, ours) for theirs in others)
 
 
-def main():
-    heading("search", "rows", "ours, `full`", "Python + `executemany`", "raw bulk insert", "Python, recording nothing")
+def packed(case):
+    with scratch() as folder, Explorer(folder / "runs.db") as explorer:
+        record = partial(explorer.run, case.problem, case.algorithm, record="packed")
+        run = record()
+        assert abs(run.cost - case.plain()) < 1e-6
+        ours, python = best({"ours": record, "python": case.plain}, PACKED_ROUNDS, collecting=True).values()
+        return took(ours), versus(python, ours), f"{run.trace_bytes / run.generated:.1f}"
+
+
+def record_own_search(path, adjacency):
+    best_g, heap = {1: 0.0}, [(0.0, 1)]
+    with Explorer(path) as explorer, explorer.record("roads", "ucs") as rec:
+        while heap:
+            g, state = heappop(heap)
+            if g == best_g[state]:
+                rec.expand(state, g)
+                for action, child, cost in adjacency[state]:
+                    rec.generate(child, cost=cost, action=action)
+                    if g + cost < best_g.get(child, 1e300):
+                        best_g[child] = g + cost
+                        heappush(heap, (g + cost, child))
+
+
+def own_code(stores):
+    adjacency = baselines.road_adjacency(DATA / "roads" / "DE.gr")
+
+    def by_hand():
+        log = [], [], []
+        baselines.logged_astar(adjacency, 1, 0, None, log)
+        baselines.store_rows(stores.theirs, log)
+        return sum(map(len, log))
+
+    rows = by_hand()
+    contenders = {"ours": lambda: record_own_search(stores.ours, adjacency), "hand": by_hand}
+    ours, theirs = best(contenders, ROUNDS, before=stores.reset).values()
+    return f"{rows:,}", took(ours), versus(theirs, ours)
+
+
+def measure():
+    of_rows = "rows", "ours, `full`", "Python, storing", "raw insert"
+    yield heading("search", *of_rows, "ours, `packed`", "Python, not recording", "packed bytes an edge")
     with scratch() as folder:
         for case in cases():
-            measure(Stores(folder, case.problem), case)
+            yield row(case.name, *in_rows(Stores(folder, case.problem), case), *packed(case))
+        roads = generated_roads(folder)
+        yield row(roads.name, "–", "–", "–", "–", *packed(roads))
+        own = own_code(Stores(folder, load("romania")))
+        yield row("your own UCS with `ex.record`, all of Delaware", *own, "–", "–", "–", "–")

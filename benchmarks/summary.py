@@ -1,4 +1,7 @@
-"""`summary` runs, storing included, against other ways to answer one query on a graph that is already in memory."""
+"""`--record summary`, against libraries that get a graph built beforehand. Our time includes making the puzzle's
+states, and a fixed few milliseconds to store a run: the lock, a commit that waits for the disk, and reading it back.
+SciPy takes no goal or heuristic, so it searches the whole graph. Best of {ROUNDS}.
+"""
 
 import networkx as nx
 import numpy as np
@@ -12,7 +15,8 @@ from benchmarks.cases import cases
 from benchmarks.timing import best, heading, row, scratch, took, versus
 from explorer import Explorer
 
-PEERS = ("Python", "networkx", "rustworkx", "scipy.sparse.csgraph", "w9-pathfinding")
+ROUNDS = 7
+PEERS = ("Python", "networkx", "rustworkx", "SciPy", "w9-pathfinding")
 
 
 def puzzle_graph(start):
@@ -45,7 +49,7 @@ def peers(case):
         "Python": case.plain,
         "networkx": lambda: nx.dijkstra_path(python_graph, start, goal),
         "rustworkx": lambda: rx.dijkstra_shortest_paths(rust_graph, start, goal, float),
-        "scipy.sparse.csgraph": lambda: dijkstra(matrix, indices=start, return_predecessors=True),
+        "SciPy": lambda: dijkstra(matrix, indices=start, return_predecessors=True),
     }
     if width := case.width:
         goal_y, goal_x = divmod(goal, width)
@@ -68,12 +72,12 @@ def peers(case):
     if blind:
         found["networkx"] = lambda: dict(nx.bfs_predecessors(python_graph, start))
         found["rustworkx"] = lambda: rx.bfs_successors(rust_graph, start)
-        found["scipy.sparse.csgraph"] = lambda: breadth_first_order(matrix, start)
+        found["SciPy"] = lambda: breadth_first_order(matrix, start)
     return found | {"w9-pathfinding": lambda: finder.find_path(*ends)}
 
 
-def main():
-    heading("search", "ours, `summary`", *PEERS)
+def measure():
+    yield heading("search", "ours, `summary`", *PEERS)
     with scratch() as folder, Explorer(folder / "runs.db") as explorer:
         for case in cases():
 
@@ -82,6 +86,6 @@ def main():
 
             assert abs(ours().cost - case.plain()) < 1e-6
             seconds = {
-                name: best({name: function}, 9)[name] for name, function in ({"ours": ours} | peers(case)).items()
+                name: best({name: function}, ROUNDS)[name] for name, function in ({"ours": ours} | peers(case)).items()
             }
-            row(case.name, took(seconds["ours"]), *(versus(seconds[peer], seconds["ours"]) for peer in PEERS))
+            yield row(case.name, took(seconds["ours"]), *(versus(seconds[peer], seconds["ours"]) for peer in PEERS))

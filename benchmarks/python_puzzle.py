@@ -1,11 +1,10 @@
-"""A user's Python problem in `summary` mode, against a tight hand-written search that calls the same methods."""
+"""The 8-puzzle as a user's Python problem, and tight hand-written searches that call the same methods."""
 
 from collections import deque
 from heapq import heappop, heappush
 
 from benchmarks.baselines import blank_moves
-from benchmarks.timing import best, heading, row, scratch, took
-from explorer import Explorer, Problem
+from explorer import Problem
 
 MOVES = blank_moves(3)
 
@@ -36,30 +35,12 @@ def bfs(problem):
                 queue.append(child)
 
 
-def best_first(problem, informed):
+def astar(problem):
     heap, ways, clock = [(0, 0, 0, 0, problem.start)], {problem.start: (0, None, None)}, 0
     while not problem.is_goal((entry := heappop(heap))[4]):
         _, _, _, g, state = entry
         if g == ways[state][0]:
             for action, child, cost in problem.successors(state):
                 if (known := ways.get(child)) is None or g + cost < known[0]:
-                    ways[child], h, clock = (
-                        (g + cost, state, action),
-                        problem.heuristic(child) if informed else 0,
-                        clock + 1,
-                    )
+                    ways[child], h, clock = (g + cost, state, action), problem.heuristic(child), clock + 1
                     heappush(heap, (g + cost + h, h, clock, g + cost, child))
-
-
-def main():
-    heading("8-puzzle as a Python problem", "ours", "by hand", "ours takes")
-    puzzle = Puzzle()
-    by_hand = {
-        "bfs": lambda: bfs(puzzle),
-        "ucs": lambda: best_first(puzzle, False),
-        "astar": lambda: best_first(puzzle, True),
-    }
-    with scratch() as folder, Explorer(folder / "runs.db") as explorer:
-        for name, theirs in by_hand.items():
-            seconds = best({"ours": lambda name=name: explorer.run(puzzle, name, record="summary"), "hand": theirs}, 3)
-            row(f"`{name}`", took(seconds["ours"]), took(seconds["hand"]), f"{seconds['ours'] / seconds['hand']:.1f}×")
