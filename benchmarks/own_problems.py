@@ -8,7 +8,6 @@ import random
 import runpy
 from functools import partial
 from heapq import heappop, heappush
-from math import inf
 from operator import sub
 from pathlib import Path
 from unittest import mock
@@ -17,10 +16,12 @@ from benchmarks import python_puzzle
 from benchmarks.timing import best, heading, row, scratch, took, versus
 from explorer import ArrayProblem, Explorer, Problem
 
-Pancake, Sokoban, Cube = (
-    runpy.run_path(str(Path(__file__).parents[1] / "datasets" / f"{name.lower()}.py"))[name]
-    for name in ("Pancake", "Sokoban", "Cube")
-)
+_EXAMPLES = {
+    name: runpy.run_path(str(Path(__file__).parents[1] / "datasets" / f"{name}.py"))
+    for name in ("pancake", "sokoban", "cube")
+}
+Pancake, Sokoban, Cube = (members[name.title()] for name, members in _EXAMPLES.items())
+DEAD = _EXAMPLES["sokoban"]["DEAD"]
 LEVEL = """
 ############
 #    #     #
@@ -89,7 +90,7 @@ def sokoban():
             if not walls[cell := player + step]:
                 if cell not in boxes:
                     children.append((action, (cell, boxes)))
-                elif pushes[cell + step] < inf and cell + step not in boxes:
+                elif pushes[cell + step] < DEAD and cell + step not in boxes:
                     children.append((action, (cell, boxes ^ {cell, cell + step})))
         return children
 

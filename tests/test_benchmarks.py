@@ -52,3 +52,11 @@ def test_a_failing_section_loses_only_its_own_figures(tmp_path, monkeypatch):
 
 def test_the_function_that_a_benchmark_replaces_to_turn_checks_off_exists():
     assert callable(pkgutil.resolve_name(own_problems.IS_CHECKED))
+
+
+@pytest.mark.parametrize("case", ["pancakes", "sokoban", "cube", "ordinary_pancakes"])
+def test_a_hand_written_search_meets_the_same_states_as_the_problem_that_it_is_set_against(ex, monkeypatch, case):
+    monkeypatch.setattr(own_problems, "NODES", 300)
+    problem, query = getattr(own_problems, case)()
+    generated, nodes = own_problems.astar(*query)
+    assert ex.run(problem, record="summary", max_generated=generated).nodes == nodes
