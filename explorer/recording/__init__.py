@@ -1,1 +1,1 @@
-"""A recipe becomes a stored run."""
+"""A search, ours or someone else's, becomes a stored run. Runs are also imported and exported here."""

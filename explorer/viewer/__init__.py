@@ -1,1 +1,1 @@
-"""What the replay page draws, cached and served a window at a time."""
+"""The player: its scripts, styles and markup, and what it draws, a window at a time or all in one file."""

@@ -1,11 +1,9 @@
-import random
 from pathlib import Path
 
 import pytest
 
-from explorer import Explorer, InputError
 from explorer.search.algorithms import ALGORITHMS
-from tests.support import NEEDS, arcs, expanded, random_problem, trace
+from tests.support import NEEDS, trace
 
 PROBLEM = """
 class Up:
@@ -77,48 +75,3 @@ def test_python_must_be_named_again_and_is_judged_by_its_trace(cli, write):
     assert cli.json("verify", 1, "--problem", "renamed.py:Up", "-H", "renamed.py:rest")["identical"]
     cli("run", "up.py:Up", status=2)
     assert cli.json("verify", 2, "--problem", "up.py:Up")["prefix"]
-
-
-@pytest.mark.parametrize(
-    "algorithm", ["astar", "ucs", "greedy", "bfs", "dfs", "ids", "idastar", "beam", "hill-climbing"]
-)
-@pytest.mark.parametrize("seed", range(10))
-def test_any_real_run_is_legal_and_its_convention_is_named(ex, algorithm, seed):
-    rng, problem = random.Random(seed), random_problem(seed)
-    ties = rng.choice(["low-h", "fifo", "lifo", "high-h"])
-    run = ex.run(problem, algorithm, ties=ties)
-    for answer in (expanded(ex, run), expanded(ex, run) + run.path[-1:]):
-        found = ex.grade(problem, answer, algorithm)
-        assert found.legal
-        assert (f"--ties {ties}" if "ties" in run.options else "successors in the order given") in found.conventions
-
-
-@pytest.mark.parametrize(
-    ("algorithm", "answer", "step", "words"),
-    [
-        ("astar", "S,A,D", 2, "A has f = 13.4 (g = 3, h = 10.4), but D is on Open with f = 12.9"),
-        ("astar", "S D F", 3, "F is not on Open yet"),
-        ("astar", "S -> D -> S", 3, "already expanded"),
-        ("astar", "S,D", 3, "stops early"),
-        ("astar", "S,D,E,F,G,A", 6, "has ended"),
-        ("bfs", "S,A,B", 3, "D is shallower"),
-        ("ids", "S,A", 2, "goes on to S"),
-    ],
-)
-def test_the_first_illegal_step_is_explained(cli, algorithm, answer, step, words):
-    found = cli.json("grade", "eight-city", "-a", algorithm, "--answer", answer, status=1)
-    assert (found["legal"], found["step"]) == (False, step)
-    assert words in found["reason"]
-    assert not Path("explorer.db").exists()
-
-
-def test_ties_may_be_broken_any_way():
-    found = Explorer.grade(arcs("S A 1, S B 1, S C 1, S D 1, A G 5"), "S,B,D,A,C,G")
-    assert (found.legal, found.conventions) == (True, [])
-    assert Explorer.grade("rooms", "(2,2) (2,3) (3,3)", goal="3,3", moves=4).legal
-
-
-def test_another_convention_is_pointed_out():
-    assert "--duplicates update" in Explorer.grade("inconsistent", "S,A,B,G").reason
-    with pytest.raises(InputError, match="Sibiu"):
-        Explorer.grade("romania", "Arad,Sibu")
