@@ -105,6 +105,8 @@ class Instance(ABC, Generic[S]):
     state_count: int | None = None
     """No more states than this can be reached."""
     max_degree: int = 0
+    needs_arrival: bool = False
+    """Its space chooses moves by the one that led to a state, so every search for a path tells `moves` that action."""
     uniform_cost: bool = False
     unsolvable: str | None = None
     """Why no goal can be reached, if that is known without a search."""

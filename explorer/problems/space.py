@@ -30,7 +30,11 @@ class Space(Protocol):
     """Each domain narrows the types of its states and cursors, which are therefore left open here."""
 
     def moves(self, state: Any, arrived_by: Action, /) -> Moves:
-        """The moves from a state. Given the action that led here, a space may leave out the move that undoes it."""
+        """The moves from a state. Given the action that led here, a space may leave out the move that undoes it.
+
+        That would change a trace, so only a search that never takes that move gives the action, unless the instance
+        has `needs_arrival`. Otherwise, and at the root, it is `NO_ACTION`.
+        """
 
     def follow(self, state: Any, moves: Any, /) -> tuple[Action, State, float, Moves]:
         """Make the first of the moves: its action, the next state, its cost and the remaining moves."""

@@ -18,7 +18,7 @@ from explorer.search.loops.open_closed import OpenClosedSearch
 from explorer.search.loops.search import PAUSED, SOLVED, Solution
 from explorer.search.plan import Plan
 from explorer.search.structures.counters import Counters
-from explorer.search.structures.frontiers import Frontier, PriorityFrontier
+from explorer.search.structures.frontiers import AroundHeap, Frontier, PriorityFrontier
 from explorer.search.structures.priorities import Order, weighted_sum
 from explorer.search.structures.rows import Numbers, grow, new_numbers, new_record, record
 from explorer.trace import Chunk, Result, Status
@@ -31,19 +31,15 @@ class _Round:
     number: int
 
 
-@kernel
-class RoundFrontier(NamedTuple):
+class _Rounds(NamedTuple):
     heap: PriorityFrontier
     taken_in: Numbers
     """The round in which each node was last taken off Open."""
     round: _Round
 
-    def size(self) -> int:
-        return self.heap.size()
 
-    def holds(self, node: int) -> bool:
-        return self.heap.holds(node)
-
+@kernel
+class RoundFrontier(_Rounds, AroundHeap):
     def add(self, node: int, key: float, tie: float) -> None:
         self.heap.add(node, inf if self.taken_in[node] == self.round.number else key, tie)
 

@@ -9,36 +9,24 @@ from typing import Any, NamedTuple
 from explorer.costs import cheaper
 from explorer.errors import shorten
 from explorer.jit import kernel
-from explorer.problems.space import NO_ACTION, NO_MOVE, Space, State
-from explorer.search.loops.nodes import (
-    KEEP,
-    UPDATE,
-    GoalCounters,
-    Nodes,
-    NodeSearch,
-    add_root,
-    attach,
-    branch_off,
-    discover,
-    keeping_rule,
-    revisit,
-)
-from explorer.search.loops.search import LIMIT, PAUSED, SOLVED, STUCK, UNSOLVABLE
+from explorer.problems.space import Space, State
+from explorer.search.loops.nodes import GoalCounters, Nodes, NodeSearch, add_root
+from explorer.search.loops.open_closed import GO_ON, Rules, expand
+from explorer.search.loops.repeats import GRAPH_SEARCH, forget, tree_search
+from explorer.search.loops.search import PAUSED, SOLVED, STUCK, UNSOLVABLE
 from explorer.search.plan import Plan
 from explorer.search.structures.frontiers import Frontier, new_queue
 from explorer.search.structures.priorities import Order, weighted_sum
-from explorer.search.structures.rows import record
+from explorer.search.structures.rows import Numbers, new_numbers, quick_to_read, record
 from explorer.search.structures.state_tables import StateTable
 from explorer.search.structures.trace_buffers import Trace
-from explorer.trace import DUPLICATE, FORWARD, IMPROVED, NEW, PRUNED, REOPENED
-
-_DROPPED = -1  # in place of a depth: the node may come back, by any path
+from explorer.trace import FORWARD
 
 
 class Beam(NamedTuple):
     width: int
     downhill_only: bool
-    duplicates: int
+    expanding: Rules
 
 
 @record
@@ -60,7 +48,8 @@ def _choose_level(
         if level.size() < rules.width and not uphill:
             level.add(node, 0.0, 0.0)
         else:
-            nodes[node].depth, count.dropped_some = _DROPPED, True
+            forget(nodes[node])
+            count.dropped_some = True
             if trace.is_on():
                 trace.note_drop((count.expanded, node))
 
@@ -73,11 +62,9 @@ def beam(
     order: Order,
     level: Frontier,
     below: Frontier,
-    states: StateTable,
-    nodes: Nodes,
-    trace: Trace,
-    count: BeamCounters,
+    memory: tuple[StateTable, Nodes, Numbers, Trace, BeamCounters],
 ) -> int:
+    states, nodes, _, trace, count = memory
     if count.nodes == 0:
         below.add(add_root(space, states, nodes, trace, count, start, FORWARD), 0.0, 0.0)
         count.height = inf
@@ -91,49 +78,14 @@ def beam(
             return PAUSED
 
         node = level.pop()
-        state, row = states.get(node), nodes[node]
+        state = states.get(node)
         if space.is_goal(state):
             count.goal = node
             return SOLVED
-        if count.generated >= count.budget:
-            return LIMIT
-
-        moves = space.moves(state, NO_ACTION)
-        count.expanded += 1
-        count.last, count.height = node, row.h
-        if trace.is_on():
-            trace.note_expansion((node, row.depth, row.g, row.h, FORWARD))
-
-        while moves:
-            if count.generated >= count.budget:
-                return LIMIT
-            action, successor, cost, moves = space.follow(state, moves)
-            if cost == NO_MOVE:
-                continue
-            g = row.g + cost
-            child = state_id = states.intern(successor)
-            if child == count.nodes or rules.duplicates >= KEEP:
-                outcome, h = NEW, space.heuristic_after(state, row.h, successor)
-                if child != count.nodes:
-                    outcome = branch_off(states, nodes, node, successor, state_id, rules.duplicates)
-                    child = states.append(successor)
-                discover(space, nodes, trace, count, successor, state_id, h, FORWARD)
-            elif nodes[child].depth == _DROPPED:
-                outcome = REOPENED
-            else:
-                outcome = revisit(nodes[child], g, row.depth + 1, below, child, UPDATE)
-
-            if outcome != DUPLICATE:
-                attach(nodes[child], node, action, cost, g, row.depth + 1)
-                key, tie = order.place(g, nodes[child].h)
-                if outcome == IMPROVED:
-                    below.improve(child, key, tie)
-                elif outcome != PRUNED:
-                    below.add(child, key, tie)
-            count.reopened += outcome == REOPENED
-            count.generated += 1
-            if trace.is_on():
-                trace.note_edge((count.expanded, node, child, action, cost, g, outcome, FORWARD))
+        count.last, count.height = node, nodes[node].h
+        ending = expand(space, node, state, rules.expanding, order, below, memory)
+        if ending != GO_ON:
+            return ending
 
 
 class BeamSearch(NodeSearch):
@@ -147,14 +99,17 @@ class BeamSearch(NodeSearch):
         self.level = new_queue(False, compiled, self.most_nodes)
         self.frontier: Frontier = self.open_heap()
         """The level below, from which the next is chosen."""
-        duplicates = keeping_rule(plan.discipline) if plan.discipline.tree else UPDATE
-        self.rules = Beam(1 if climbing else plan.options.width, climbing, duplicates)
+        repeats = tree_search(plan.discipline) if plan.discipline.tree else GRAPH_SEARCH["update"]
+        expanding = Rules(
+            repeats, goal_at_removal=True, goal_at_generation=False, tells_arrival=self.instance.needs_arrival
+        )
+        self.rules = quick_to_read(Beam(1 if climbing else plan.options.width, climbing, expanding), compiled)
         self.order = weighted_sum(plan.discipline)
 
     @property
     def arguments(self) -> tuple[Any, ...]:
-        memory = self.level, self.frontier, self.states, self.nodes, self.trace, self.count
-        return self.space, self.start, self.rules, self.order, *memory
+        memory = self.states, self.nodes, new_numbers(self.compiled), self.trace, self.count
+        return self.space, self.start, self.rules, self.order, self.level, self.frontier, memory
 
     def remark(self, code: int) -> str | None:
         if code != STUCK:

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from explorer.costs import cheaper
 from explorer.jit import kernel, uncompiled
 from explorer.problems.space import NO_ACTION, NO_MOVE, Space, State
-from explorer.search.loops.nodes import REOPEN, Nodes, NodeSearch, add_root, attach, discover, revisit
+from explorer.search.loops.nodes import Nodes, NodeSearch, add_root, attach, discover
+from explorer.search.loops.repeats import revisit
 from explorer.search.loops.search import LIMIT, PAUSED, SOLVED, UNSOLVABLE, Solution
 from explorer.search.plan import Plan
 from explorer.search.structures.counters import Counters
@@ -153,11 +154,12 @@ def _expand_next(
     links: Rows[Link],
     trace: Trace,
     count: MeetingCounters,
+    tells_arrival: bool,
 ) -> bool:
     """Returns whether the budget allowed every successor."""
     node = frontier.pop()
     state, row = states.get(node), nodes[node]
-    moves = space.moves(state, NO_ACTION)
+    moves = space.moves(state, row.action if tells_arrival else NO_ACTION)
     count.expanded += 1
     if trace.is_on():
         trace.note_expansion((node, row.depth, row.g, frontier.key(row.g, row.h), side))
@@ -176,8 +178,10 @@ def _expand_next(
             outcome, h = NEW, space.heuristic_after(state, row.h, successor)
             discover(space, nodes, trace, count, successor, first, h, side)
             _link(links, child, side, first)
+        elif g < nodes[child].g:
+            outcome = revisit(nodes[child], g, row.depth + 1, frontier.heap, child, True)
         else:
-            outcome = revisit(nodes[child], g, row.depth + 1, frontier.heap, child, REOPEN)
+            outcome = DUPLICATE
         if outcome != DUPLICATE:
             attach(nodes[child], node, action, cost, g, row.depth + 1)
             frontier.enter(child, outcome == IMPROVED, g, nodes[child].h)
@@ -201,6 +205,7 @@ def bidirectional(
     links: Rows[Link],
     trace: Trace,
     count: MeetingCounters,
+    tells_arrival: bool,
 ) -> int:
     """`ends` holds the start, then the goals. `ahead` and `behind` are two of one kind of `Side`."""
     if count.nodes == 0:
@@ -218,9 +223,9 @@ def bidirectional(
             return LIMIT
 
         if ahead.heap.least_key() <= behind.heap.least_key():
-            whole = _expand_next(forward, ahead, FORWARD, states, nodes, links, trace, count)
+            whole = _expand_next(forward, ahead, FORWARD, states, nodes, links, trace, count, tells_arrival)
         else:
-            whole = _expand_next(backward, behind, BACKWARD, states, nodes, links, trace, count)
+            whole = _expand_next(backward, behind, BACKWARD, states, nodes, links, trace, count, tells_arrival)
         if not whole:
             return LIMIT
 
@@ -247,7 +252,7 @@ class BidirectionalSearch(NodeSearch):
     @property
     def arguments(self) -> tuple[Any, ...]:
         memory = *self.sides, self.states, self.nodes, self.links, self.trace, self.count
-        return self.space, self.space_back, self.ends, *memory
+        return self.space, self.space_back, self.ends, *memory, self.instance.needs_arrival
 
     def new_side(self) -> Side:
         return ByCost(self.open_heap())

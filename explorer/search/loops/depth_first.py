@@ -22,8 +22,8 @@ class Bounds(NamedTuple):
     first: float
     step: float
     last: float
-    loops: bool
-    """Even the move back to the parent is made."""
+    tells_arrival: bool
+    """It lets the space leave out the move back to the parent."""
 
 
 @record
@@ -58,7 +58,7 @@ def _expand(
     space: Space, bounds: Bounds, frame: Frame, trace: Trace, count: Counters, state: State, depth: int
 ) -> None:
     """Successors are made one at a time, from the cursor that this leaves in the frame."""
-    frame.moves = space.moves(state, NO_ACTION if bounds.loops else frame.action)
+    frame.moves = space.moves(state, frame.action if bounds.tells_arrival else NO_ACTION)
     count.expanded += 1
     if trace.is_on():
         frame.step, frame.node = count.expanded, count.nodes - 1
@@ -159,7 +159,8 @@ class DepthFirstSearch(Search):
         last = inf if options.depth is None else float(options.depth)
         first = float(options.first_depth) if plan.algorithm.takes("first_depth") else last
         on_f, step = discipline.bound_on == "f", float(options.depth_step)
-        self.bounds = Bounds(on_f, float(discipline.h_weight), first, step, last, discipline.loops)
+        tells_arrival = self.instance.needs_arrival or not discipline.loops
+        self.bounds = Bounds(on_f, float(discipline.h_weight), first, step, last, tells_arrival)
         finds_loops = not discipline.loops and not (on_f and self.instance.few_cycles)
         self.path = new_states(self.instance, compiled, lookup=finds_loops)
         self.frames = new_rows(Frame, compiled)

@@ -2,7 +2,6 @@
 
 from typing import Any, ClassVar
 
-from explorer.costs import cheaper_path
 from explorer.errors import NotCompilableError
 from explorer.jit import kernel
 from explorer.problems.space import NO_ACTION, Action, Space, State
@@ -11,18 +10,12 @@ from explorer.search.plan import Plan
 from explorer.search.structures.alphabet import AlphabeticalHeap, PythonNamedHeap, alphabet_of
 from explorer.search.structures.bucket_heap import in_buckets
 from explorer.search.structures.counters import Counters
-from explorer.search.structures.frontiers import Frontier, Heap, PriorityFrontier, new_heap
+from explorer.search.structures.frontiers import Heap, PriorityFrontier, new_heap
 from explorer.search.structures.lookahead import looking_ahead
 from explorer.search.structures.priorities import NotedHeap, gives_pairs
 from explorer.search.structures.rows import Int32, Rows, chain, column, grow, new_rows, record
 from explorer.search.structures.state_tables import StateTable, new_states
 from explorer.search.structures.trace_buffers import Trace
-from explorer.trace import DUPLICATE, IMPROVED, NEW, PRUNED, REOPENED, Discipline
-
-REOPEN, UPDATE, DROP, KEEP, KEEP_LOOP_FREE, KEEP_UNEXPANDED = range(6)
-"""What to do with another path to a known state. From KEEP on it is a node of its own, as in a tree search: always,
-unless it closes a loop, or unless the state was expanded."""
-DUPLICATE_RULES = {"reopen": REOPEN, "update": UPDATE, "drop": DROP}
 
 NO_PARENT = -1
 
@@ -71,37 +64,6 @@ def add_root(
     discover(space, nodes, trace, count, state, state_id, space.heuristic(state), side)
     attach(nodes[node], NO_PARENT, NO_ACTION, 0.0, 0.0, 0)
     return node
-
-
-@kernel
-def revisit(row: Node, g: float, depth: int, frontier: Frontier, node: int, rule: int) -> int:
-    """The outcome of reaching a known node again, at cost g and in `depth` moves."""
-    if rule == DROP or g >= row.g or not cheaper_path(g, row.g, depth + row.depth):
-        return DUPLICATE
-    if frontier.holds(node):
-        return IMPROVED
-    return REOPENED if rule == REOPEN else DUPLICATE
-
-
-@kernel
-def is_on_path(states: StateTable, nodes: Nodes, node: int, state: State, first_node: int) -> bool:
-    """Does the path to `node` pass through a state? No node before `first_node` has that state."""
-    while node >= first_node:
-        if states.has_at(node, state):
-            return True
-        node = nodes[node].parent
-    return False
-
-
-@kernel
-def branch_off(states: StateTable, nodes: Nodes, node: int, state: State, first_node: int, rule: int) -> int:
-    """The outcome of reaching a known state from `node`, by a path that becomes a node of its own."""
-    return PRUNED if rule == KEEP_LOOP_FREE and is_on_path(states, nodes, node, state, first_node) else NEW
-
-
-def keeping_rule(discipline: Discipline) -> int:
-    """For a search whose nodes are paths."""
-    return KEEP_UNEXPANDED if discipline.marks_late else KEEP if discipline.loops else KEEP_LOOP_FREE
 
 
 class NodeSearch(Search):

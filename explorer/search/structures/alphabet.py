@@ -11,12 +11,12 @@ import numpy as np
 
 from explorer.costs import rank
 from explorer.errors import NotCompilableError
-from explorer.jit import kernel, uncompiled
+from explorer.jit import kernel
 from explorer.jit.values import Integers
 from explorer.problems.instance import Instance
 from explorer.problems.space import NO_ACTION, NO_MOVE, Action, Space, State, successors
 from explorer.search.structures.counters import UNLIMITED
-from explorer.search.structures.frontiers import Frontier
+from explorer.search.structures.frontiers import AroundHeap, PriorityFrontier
 from explorer.search.structures.rows import Rows
 from explorer.search.structures.state_tables import StateTable
 
@@ -109,35 +109,26 @@ def sorted_space(space: Space, instance: Instance, compiled: bool) -> Any:
     """The space, with each state's successors in alphabetical order."""
     if not compiled:
         return PythonSortedSpace(space, instance)
+    if instance.needs_arrival:
+        raise NotCompilableError("ties by name, among moves that depend on the move before")
     if instance.max_degree > _MOST_MOVES:
         raise NotCompilableError(f"ties by name, which compile for up to {_MOST_MOVES} moves from one state")
     return SortedSpace(space, alphabet_of(instance))
 
 
-@kernel
-class AlphabeticalHeap(NamedTuple):
-    heap: Frontier
+class _Alphabetical(NamedTuple):
+    heap: PriorityFrontier
     states: StateTable
     alphabet: Alphabet
 
+
+@kernel
+class AlphabeticalHeap(_Alphabetical, AroundHeap):
     def add(self, node: int, key: float, tie: float) -> None:
         self.heap.add(node, key, float(self.alphabet.place_of(self.states.get(node))))
 
     def improve(self, node: int, key: float, tie: float) -> None:
         self.heap.improve(node, key, float(self.alphabet.place_of(self.states.get(node))))
-
-    def size(self) -> int:
-        return self.heap.size()
-
-    def holds(self, node: int) -> bool:
-        return self.heap.holds(node)
-
-    def pop(self) -> int:
-        return self.heap.pop()
-
-    @uncompiled
-    def reserve(self, nodes: int, more: int) -> None:
-        self.heap.reserve(nodes, more)
 
 
 class PythonNamedHeap:

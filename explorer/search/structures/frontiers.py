@@ -10,6 +10,7 @@ import numpy as np
 from explorer.costs import rank
 from explorer.jit import kernel, uncompiled, widened
 from explorer.jit.values import Integers
+from explorer.search.structures.counters import Counters
 from explorer.search.structures.rows import Rows, grow, new_array, new_record, record, record_type
 from explorer.trace import Discipline
 
@@ -192,6 +193,52 @@ class Heap(NamedTuple):
     def reserve(self, nodes: int, more: int) -> None:
         grow(self.entries, min(nodes, self.used.count + more))
         grow(self.places, nodes)
+
+
+@kernel
+class AroundHeap:
+    """The methods of a frontier that keeps its nodes in its field `heap`, and has its own `add` and `improve`."""
+
+    heap: PriorityFrontier
+
+    def size(self) -> int:
+        return self.heap.size()
+
+    def holds(self, node: int) -> bool:
+        return self.heap.holds(node)
+
+    def peek(self) -> int:
+        return self.heap.peek()
+
+    def least_key(self) -> float:
+        return self.heap.least_key()
+
+    def pop(self) -> int:
+        return self.heap.pop()
+
+    def remove(self, node: int) -> None:
+        self.heap.remove(node)
+
+    @uncompiled
+    def reserve(self, nodes: int, more: int) -> None:
+        self.heap.reserve(nodes, more)
+
+
+class _Siblings(NamedTuple):
+    heap: PriorityFrontier
+    counters: Counters
+    by_key: bool
+
+
+@kernel
+class SiblingStack(_Siblings, AroundHeap):
+    """A stack of families. Within one the oldest goes first, or else the one with the least key."""
+
+    def add(self, node: int, key: float, tie: float) -> None:
+        self.heap.add(node, -float(self.counters.expanded), key if self.by_key else 0.0)
+
+    def improve(self, node: int, key: float, tie: float) -> None:
+        """A better path does not change a node's turn."""
 
 
 class PythonQueue:

@@ -12,7 +12,7 @@ from explorer.jit.twins import Twins
 from explorer.jit.values import Floats
 from explorer.problems.python.usercode import as_number
 from explorer.search.structures.counters import Counters
-from explorer.search.structures.frontiers import PriorityFrontier
+from explorer.search.structures.frontiers import AroundHeap, PriorityFrontier
 from explorer.search.structures.trace_buffers import Trace
 from explorer.trace import Discipline
 
@@ -114,13 +114,15 @@ class ByFunction:
         return CompiledFunction(self._h_sign, self._asked)
 
 
-@kernel
-class NotedHeap(NamedTuple):
-    """A heap that notes each place that it gives, so that readers of the trace need not know the algorithm."""
-
+class _Noted(NamedTuple):
     heap: PriorityFrontier
     trace: Trace
     counters: Counters
+
+
+@kernel
+class NotedHeap(_Noted, AroundHeap):
+    """A heap that notes each place that it gives, so that readers of the trace need not know the algorithm."""
 
     def add(self, node: int, key: float, tie: float) -> None:
         self.heap.add(node, key, tie)
@@ -129,25 +131,3 @@ class NotedHeap(NamedTuple):
     def improve(self, node: int, key: float, tie: float) -> None:
         self.heap.improve(node, key, tie)
         self.trace.note_priority((self.counters.expanded, node, key, tie))
-
-    def size(self) -> int:
-        return self.heap.size()
-
-    def holds(self, node: int) -> bool:
-        return self.heap.holds(node)
-
-    def peek(self) -> int:
-        return self.heap.peek()
-
-    def least_key(self) -> float:
-        return self.heap.least_key()
-
-    def pop(self) -> int:
-        return self.heap.pop()
-
-    def remove(self, node: int) -> None:
-        self.heap.remove(node)
-
-    @uncompiled
-    def reserve(self, nodes: int, more: int) -> None:
-        self.heap.reserve(nodes, more)

@@ -73,6 +73,20 @@ def new_record(layout: type[R], compiled: bool) -> R:
     return row
 
 
+class _Plain:
+    pass
+
+
+def quick_to_read(fields: R, compiled: bool) -> R:
+    """A named tuple, in the best form for the mode. Python reads a plain object's attributes several times faster."""
+    if compiled or not hasattr(fields, "_asdict"):
+        return fields
+    plain: Any = _Plain()
+    for name, value in fields._asdict().items():
+        setattr(plain, name, quick_to_read(value, compiled))
+    return plain
+
+
 def grow(rows: object, size: int) -> None:
     """Make an array at least this long, in place, so that every tuple that holds it stays valid. New rows are zero."""
     if isinstance(rows, np.ndarray) and len(rows) < size:
