@@ -5,10 +5,11 @@ Numba freezes a function's globals when it first compiles it. So a function is c
 
 import functools
 from collections.abc import Callable
-from types import CellType, CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numba
+from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
 from numba.core.typed_passes import NopythonTypeInference
@@ -49,6 +50,29 @@ class _Pipeline(CompilerBase):
         return [steps]
 
 
+class _OnlyInlined(JITCodeLibrary):
+    """Code that only its callers run, each from its own copy. To optimise and assemble it by itself is wasted time."""
+
+    codegen = SimpleNamespace(set_env=lambda name, environment: None)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+
+class _KernelPipeline(_Pipeline):
+    def define_pipelines(self) -> list[Any]:
+        self.state.library = _OnlyInlined(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        return super().define_pipelines()
+
+
 class _ExactPipeline(_Pipeline):
     def define_pipelines(self) -> list[Any]:
         (steps,) = super().define_pipelines()
@@ -74,7 +98,7 @@ class Translator:
 
     def _options(self, function: FunctionType) -> dict[str, Any]:
         if "is_kernel" in vars(function):
-            return _TRUSTED | {"forceinline": True, "pipeline_class": _Pipeline}
+            return _TRUSTED | {"forceinline": True, "pipeline_class": _KernelPipeline}
         return _CHECKED | {"forceinline": True, "pipeline_class": _ExactPipeline, "_nrt": self._allocating}
 
     def _symbol(self, code: Any) -> str:
@@ -142,4 +166,7 @@ class Translator:
         copy = self._filled(self._blank_copy(function), function)
         copy.__qualname__ = f"{function.__name__}_{symbol}"
         signature = tuple(map(self.type_of, arguments))
-        return numba.njit(signature, nogil=True, **_TRUSTED)(copy).overloads[signature]
+        result = numba.njit(signature, nogil=True, **_TRUSTED)(copy).overloads[signature]
+        for environment in result._find_referenced_environments():  # of inlined kernels, whose `print` needs one
+            result.library.codegen.set_env(environment.env_name, environment)
+        return result
