@@ -8,11 +8,11 @@ from explorer.errors import InputError, unknown
 from explorer.formats.settings import SETTINGS
 from explorer.formats.traces.headings import declared_order
 from explorer.kinds import kind_of
-from explorer.option import defaults, flag
+from explorer.option import flag
 from explorer.search.algorithms import find_algorithm
 from explorer.search.conventions import DECLARABLE
-from explorer.search.options import OPTIONS, Options
-from explorer.search.plan import Plan
+from explorer.search.options import OPTIONS
+from explorer.search.resolving import discipline_of, resolve_options, switched, to_store
 from explorer.store.records import RunRecord
 from explorer.trace import Discipline
 
@@ -33,14 +33,15 @@ def declared(
     if strays := [name for name in options if name not in DECLARABLE]:
         raise unknown("option of a recorded search:", strays[0], DECLARABLE)
     chosen = find_algorithm(algorithm)
-    blank = Plan(None, chosen, None, Options(**defaults(OPTIONS)))  # type: ignore[arg-type]  # it needs no problem
-    plan = blank.varied(**options)
-    rule = plan.discipline if factor is None else replace(plan.discipline, h_weight=factor)
+    resolved = resolve_options(chosen, options)
+    rule = discipline_of(switched(chosen, resolved), resolved)
+    if factor is not None:
+        rule = replace(rule, h_weight=factor)
     if not kind_of(rule).has_plain_open:
         raise InputError(
             f"{flag(next(iter(options)))} cannot be checked for {chosen.name}, which has no plain Open list"
         )
-    return rule, {name: value for name, value in plan.stored_options.items() if name in DECLARABLE}
+    return rule, {name: value for name, value in to_store(chosen, resolved).items() if name in DECLARABLE}
 
 
 def as_declared(run: RunRecord, algorithm: str | None, options: dict[str, Any]) -> RunRecord:

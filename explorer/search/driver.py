@@ -13,7 +13,7 @@ from explorer.search.interrupts import Interrupts
 from explorer.search.loops.search import LIMIT, PAUSED, STATUSES, Search, search_of
 from explorer.search.memory_budget import MemoryBudget
 from explorer.search.plan import Plan
-from explorer.search.word_transcriber import transcriber_for
+from explorer.search.transcriber import transcriber_for
 from explorer.trace import Chunk, Result, Status
 
 # Work is counted as expansions plus successors.

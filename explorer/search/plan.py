@@ -6,16 +6,16 @@ from functools import cached_property
 from typing import Any
 
 from explorer.errors import InputError
-from explorer.option import checked, defaults, flag
+from explorer.option import checked, flag
 from explorer.problems.games.game import Arrangement, GameInstance
 from explorer.problems.grids.grid import Grid
 from explorer.problems.instance import Heuristic, HeuristicChoice, Instance, TunedHeuristic
-from explorer.problems.python.usercode import UserFunction
-from explorer.search.algorithms import ALGORITHMS, Algorithm, find_algorithm
+from explorer.search.algorithms import Algorithm, find_algorithm
 from explorer.search.conventions import COURSES, ON_REPEATS, RULES
 from explorer.search.guarantees import Promise, Terms, earned
-from explorer.search.options import CONVENTIONS, DEFAULT_BUDGETS, FOR_EVERY_RUN, OPTIONS, Options
-from explorer.trace import AS_ASKED, BY_NAME, DIGEST_ENDING, Discipline, Result
+from explorer.search.options import CONVENTIONS, OPTIONS, Options
+from explorer.search.resolving import discipline_of, resolve_options, switched, to_store
+from explorer.trace import AS_ASKED, BY_NAME, Discipline, Result
 
 
 @dataclass(frozen=True)
@@ -36,23 +36,8 @@ class Plan:
 
     @cached_property
     def discipline(self) -> Discipline:
-        algorithm, options = self.algorithm, self.options
-        usual = algorithm.discipline
-        h_weight = options.factor if algorithm.takes("factor") and algorithm.factor_weighs_h else usual.h_weight
-        ties = options.ties if algorithm.takes("ties") else usual.ties
-        unmarked = options.tree or options.loop_free
-        marks_late = not unmarked and (usual.marks_late or options.mark == "expansion" or options.duplicates == "skip")
-        return replace(
-            usual,
-            h_weight=h_weight,
-            ties=ties,
-            tree=(usual.tree and not options.table) or unmarked or marks_late,
-            loops=options.tree,
-            marks_late=marks_late,
-            first_child=algorithm.takes("children") and (options.children == "first" or ties in BY_NAME),
-            strict=options.cutoff == "strict" or options.quickest,
-            min_first=isinstance(self.instance, GameInstance) and self.instance.min_first,
-        )
+        min_first = isinstance(self.instance, GameInstance) and self.instance.min_first
+        return discipline_of(self.algorithm, self.options, min_first)
 
     def overridden_by(self, changed: Collection[str]) -> list[str]:
         """The other options that `varied` sets aside."""
@@ -69,7 +54,7 @@ class Plan:
         } | changes
         options = resolve_options(algorithm, given)
         settles_ties = self.settles_ties or _settles_ties(algorithm, changes)
-        plan = replace(self, algorithm=_switched(algorithm, options), options=options, settles_ties=settles_ties)
+        plan = replace(self, algorithm=switched(algorithm, options), options=options, settles_ties=settles_ties)
         if (instance := _as_in_course(self.instance, changes.get("convention"))) is self.instance:
             return plan
         return replace(plan, instance=instance, heuristic=instance.fit(self.heuristic_choice))
@@ -92,19 +77,8 @@ class Plan:
 
     @property
     def stored_options(self) -> dict[str, Any]:
-        """What a run stores, and is repeated from. Of a function it stores the name, and a digest beside it.
-
-        The label changes nothing in a search, and has a column of its own.
-        """
-        stored = dict[str, Any]()
-        for name in (*self.algorithm.all_options, *FOR_EVERY_RUN):
-            value = getattr(self.options, name)
-            if isinstance(value, UserFunction):
-                stored |= {name: value.name, f"{name}{DIGEST_ENDING}": value.digest}
-            elif name != "label" and value not in (None, self.algorithm.variations.get(name)):
-                stored[name] = value
-        if self.heuristic is not None:  # a search that other code declares has none
-            stored |= self.heuristic.options
+        """What a run stores, and is repeated from."""
+        stored = to_store(self.algorithm, self.options) | dict(self.heuristic.options)
         return stored | {AS_ASKED: dict(self.as_asked)} if self.as_asked else stored
 
     def guarantee(self) -> Promise:
@@ -121,16 +95,6 @@ def verdict(guarantee: Promise, result: Result) -> dict[str, Any]:
     return {"optimal": optimal, "guarantee": reason}
 
 
-def _with_convention(algorithm: Algorithm, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that were given, over those of the course that they name."""
-    own = dict(given)
-    if (convention := own.pop("convention", None)) is None:
-        return own
-    course = COURSES[convention].options_for(algorithm.name)
-    overridden = ON_REPEATS if any(own.get(name) and algorithm.takes(name) for name in ON_REPEATS) else ()
-    return {name: value for name, value in course.items() if algorithm.takes(name) and name not in overridden} | own
-
-
 def _as_in_course(instance: Instance, convention: str | None) -> Instance:
     """A course may have its own order of moves for the mazes of its projects."""
     if convention is None or not (isinstance(instance, Grid) and instance.name.lower().endswith(".lay")):
@@ -144,47 +108,10 @@ def _as_asked(given: Mapping[str, Any]) -> dict[str, Any]:
     return checked(OPTIONS, {name: given.get(name) for name in ("convention", *RULES)})
 
 
-def _drop_idle(algorithm: Algorithm, values: dict[str, Any]) -> None:
-    """Leave out the options that others make pointless, so that a run stores only what it used."""
-    idle = ["tree"] if values.get("loop_free") else []
-    idle += ["mark", "duplicates"] if values.get("tree") or values.get("loop_free") else []
-    idle += ["ties"] if "ties" in algorithm.variations and values["ties"] not in BY_NAME else []
-    for name in idle:
-        values.pop(name, None)
-
-
 def _settles_ties(algorithm: Algorithm, given: Mapping[str, Any]) -> bool:
     ties_count = "ties" in algorithm.options or str(given.get("ties")).lower() in BY_NAME
     rules = ("convention", "children", "ties") if ties_count else ("convention", "children")
     return any(given.get(name) and algorithm.takes(name) for name in rules)
-
-
-def _switched(algorithm: Algorithm, options: Options) -> Algorithm:
-    for name, differences in algorithm.switches.items():
-        if getattr(options, name):
-            algorithm = replace(algorithm, **differences)
-    return algorithm
-
-
-def resolve_options(algorithm: Algorithm, given: Mapping[str, Any]) -> Options:
-    declared, values = OPTIONS | algorithm.own_options, dict(algorithm.variations)
-    for name, value in _with_convention(algorithm, checked(declared, given)).items():
-        if algorithm.takes(name) or name in FOR_EVERY_RUN:
-            values[name] = value
-        elif name not in CONVENTIONS and value is not False:
-            takers = ", ".join(other.name for other in ALGORITHMS.values() if other.takes(name))
-            raise InputError(f"{algorithm.name} does not take {flag(name)}; it is for {takers or 'a heuristic'}")
-    _drop_idle(algorithm, values)
-    for name, meaning in algorithm.needs.items():
-        if name not in values:
-            raise InputError(f"{algorithm.name} needs {meaning}: give {flag(name)} {declared[name].metavar}")
-    for name, least in algorithm.least.items():
-        if values.get(name, least) < least:
-            raise InputError(f"{algorithm.name} needs a {flag(name)} of at least {least:g}, not {values[name]:g}")
-    if "depth" in values and values.get("first_depth", 0) > values["depth"]:
-        raise InputError("--first-depth is beyond --depth")
-    values.setdefault("max_generated", DEFAULT_BUDGETS.get(values.get("record", "full")))
-    return Options(**defaults(declared) | values)
 
 
 def _usual_algorithm(instance: Instance) -> str:
@@ -203,28 +130,43 @@ def _arranged(game: GameInstance, algorithm: Algorithm, options: Options) -> Gam
     return game.arranged(Arrangement(options.symmetry, ordering, bounded, rule.wins_only, rule.averages, options.first))
 
 
-def _tuned(instance: Instance, choice: HeuristicChoice, given: Mapping[str, Any]) -> HeuristicChoice:
-    """The heuristic with the values that were given for its options."""
-    name, earlier = choice if isinstance(choice, TunedHeuristic) else (choice, {})
-    if not (isinstance(name, str) and (declared := instance.options_of(name))):
-        return choice
-    return TunedHeuristic(name, {**earlier, **{key: value for key, value in given.items() if key in declared}})
+def _require_fitting(algorithm: Algorithm, instance: Instance) -> None:
+    if algorithm.for_games != instance.is_game:
+        for_game, for_path = "minimax, alphabeta, expectimax or and-or", "astar, bfs or another search for a path"
+        raise InputError(
+            f"{algorithm.name} cannot search {instance.name}; use {for_game if instance.is_game else for_path}"
+        )
+
+
+def _usual_heuristic(instance: Instance, algorithm: Algorithm) -> str:
+    usual = instance.climbing_heuristic if algorithm.discipline.downhill else instance.default_heuristic
+    return usual if algorithm.informed else "zero"
+
+
+def _tuned(
+    instance: Instance, choice: HeuristicChoice, own: Mapping[str, Any], shared: Mapping[str, Any]
+) -> HeuristicChoice:
+    """The heuristic with values for its options. It must take all of `own`; `shared` are the algorithm's."""
+    bare, earlier = choice if isinstance(choice, TunedHeuristic) else (choice, {})
+    name = bare if isinstance(bare, str) else bare.name
+    declared = instance.options_of(bare) if isinstance(bare, str) else {}
+    for key in own:
+        if key not in declared:
+            takers = ", ".join(other for other in instance.heuristics if key in instance.options_of(other))
+            raise InputError(f"the heuristic {name} does not take {flag(key)}; it is for {takers}")
+    values = {key: value for key, value in {**earlier, **shared, **own}.items() if key in declared}
+    return TunedHeuristic(name, values) if declared else choice
 
 
 def make_plan(
     instance: Instance, algorithm: str | None, heuristic: HeuristicChoice | None, options: Mapping[str, Any]
 ) -> Plan:
     chosen = find_algorithm(algorithm or _usual_algorithm(instance))
-    if chosen.for_games != instance.is_game:
-        use = (
-            "minimax, alphabeta, expectimax or and-or"
-            if instance.is_game
-            else "astar, bfs or another search for a path"
-        )
-        raise InputError(f"{chosen.name} cannot search {instance.name}; use {use}")
-    of_heuristics = {option.name: name for name, own in instance.heuristic_options.items() for option in own}
+    _require_fitting(chosen, instance)
+    of_heuristics = [option.name for own in instance.heuristic_options.values() for option in own]
     tuning = {key: options[key] for key in of_heuristics if options.get(key) is not None and not chosen.takes(key)}
     resolved = resolve_options(chosen, {key: value for key, value in options.items() if key not in tuning})
+
     instance = _as_in_course(instance, options.get("convention"))
     unbounded = all(options.get(name) is None for name in ("depth", "max_generated", "max_seconds"))
     if unbounded and resolved.record != "summary" and "depth" in chosen.options:
@@ -234,19 +176,14 @@ def make_plan(
     if isinstance(instance, GameInstance):
         resolved = resolved.changed(ordering=resolved.ordering or instance.default_ordering)
         instance = _arranged(instance, chosen, resolved)
-    if heuristic is None:
-        usual = instance.climbing_heuristic if chosen.discipline.downhill else instance.default_heuristic
-        heuristic = usual if chosen.informed else "zero"
+
     shared = {key: getattr(resolved, key) for key in of_heuristics if chosen.takes(key)}
-    heuristic = _tuned(instance, heuristic, tuning | shared)
-    fitted = instance.fit(heuristic)
-    for key in tuning:
-        if key not in fitted.options:
-            raise InputError(f"the heuristic {fitted.name} does not take {flag(key)}; it is for {of_heuristics[key]}")
+    choice = _tuned(instance, _usual_heuristic(instance, chosen) if heuristic is None else heuristic, tuning, shared)
+    fitted = instance.fit(choice)
     if not chosen.discipline.two_sided:
         asked_for, settles_ties = frozenset(filter(options.get, options)), _settles_ties(chosen, options)
-        switched, as_asked = _switched(chosen, resolved), _as_asked(options)
-        return Plan(instance, switched, fitted, resolved, None, settles_ties, asked_for, heuristic, as_asked)
+        chosen, as_asked = switched(chosen, resolved), _as_asked(options)
+        return Plan(instance, chosen, fitted, resolved, None, settles_ties, asked_for, choice, as_asked)
     if not chosen.discipline.uses_h:
         fitted = instance.fit("zero")
     return Plan(instance, chosen, fitted, resolved, instance.heuristic_back(fitted), as_asked=_as_asked(options))

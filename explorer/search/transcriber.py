@@ -5,8 +5,10 @@ from typing import Any, cast
 
 import numpy as np
 
-from explorer.problems.instance import Instance
-from explorer.trace import CUTS, DIRECTIONS, KINDS, NEW, OUTCOMES, PLAYERS, PRUNED, Chunk, Coded, Discipline
+from explorer.problems.instance import Instance, words
+from explorer.problems.spelling import is_kept_as_words, names_actions_by_state
+from explorer.search.plan import Plan
+from explorer.trace import CUTS, DIRECTIONS, KINDS, NEW, OUTCOMES, PLAYERS, PRUNED, Chunk, Coded, Discipline, Unspelled
 
 _COUNTERS = {
     "nodes": ("node", 0),
@@ -62,3 +64,21 @@ class Transcriber:
         if "action" in columns:
             columns["action"] = self._instance.action_texts(columns["action"])
         return {name: Coded(values, _WORDS[name]) if name in _WORDS else values for name, values in columns.items()}
+
+
+class _WordTranscriber(Transcriber):
+    """For a packed run, which spells no state and no action."""
+
+    def _in_words(self, table: str, columns: dict[str, Any]) -> dict[str, Any]:
+        kept = {}
+        if "state" in columns:
+            kept["state"] = Unspelled(words(columns.pop("state")))
+        if "action" in columns:
+            actions = np.asarray(columns.pop("action"), np.int64)
+            kept["action"] = Unspelled([] if names_actions_by_state(self._instance.kind) else [actions])
+        return super()._in_words(table, columns) | kept
+
+
+def transcriber_for(plan: Plan) -> Transcriber:
+    keeps_words = plan.options.record == "packed" and is_kept_as_words(plan.instance.kind)
+    return (_WordTranscriber if keeps_words else Transcriber)(plan.instance, plan.discipline)

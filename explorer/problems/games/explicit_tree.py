@@ -11,6 +11,7 @@ import numpy as np
 
 from explorer.errors import InputError, shorten
 from explorer.jit import kernel
+from explorer.jit.values import Floats, Integers
 from explorer.problems.games.game import Dice, GameInstance
 from explorer.problems.instance import Heuristic, Recipe, pack_arrays, unpack_arrays, words
 from explorer.problems.space import Pair, first_of_run, run_cursor
@@ -21,13 +22,13 @@ from explorer.trace import CHANCE, MAX, MIN, Input
 class TreeSpace(NamedTuple):
     """A state is (node, depth). A cursor is a run of places in `order`, and an action the node that it leads to."""
 
-    first_child: Any
-    children: Any
-    order: Any
-    values: Any
-    weights: Any
+    first_child: Integers
+    children: Integers
+    order: Integers
+    values: Floats
+    weights: Floats
     """Of the move to each node: its probability, or 1."""
-    players: Any
+    players: Integers
 
     def moves(self, state: Pair, arrived_by: int) -> int:
         return run_cursor(self.first_child[state[0]], self.children[state[0]])

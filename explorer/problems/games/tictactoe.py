@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.errors import InputError, shorten
 from explorer.jit import kernel
+from explorer.jit.values import Flags, Integers
 from explorer.problems.games.game import GameInstance, distinct_moves
 from explorer.problems.instance import Heuristic, Recipe, ascii_rows, words
 from explorer.problems.space import Pair
@@ -30,11 +31,11 @@ _IMAGES = np.concatenate([_CELLS @ (1 << cells.ravel()) for cells in _TURNS + [t
 class TicTacToeSpace(NamedTuple):
     """A state is (X's cells, O's cells). The tables are by set of cells."""
 
-    cursors: Any
-    has_line: Any
-    untouched_lines: Any
-    x_to_move: Any
-    images: Any
+    cursors: Integers
+    has_line: Flags
+    untouched_lines: Integers
+    x_to_move: Flags
+    images: Integers
     x_is_max: bool
     win: float
     """What a win for X is worth to MAX."""

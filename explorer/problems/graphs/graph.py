@@ -11,6 +11,7 @@ import numpy as np
 from explorer.costs import may_add_up, too_close
 from explorer.errors import InputError, shorten
 from explorer.jit import kernel, widened
+from explorer.jit.values import Flags, Floats, Integers
 from explorer.problems.account import Account
 from explorer.problems.backdrops import GraphBackdrop
 from explorer.problems.graphs import earth
@@ -26,11 +27,11 @@ from explorer.trace import Input
 class GraphSpace(NamedTuple):
     """A state is (node number, 0), a cursor a run of arcs, and an action the number of the node that it leads to."""
 
-    cursors: Any
-    ends: Any
-    costs: Any
-    goals: Any
-    h: Any
+    cursors: Integers
+    ends: Integers
+    costs: Floats
+    goals: Flags
+    h: Floats
     backward: bool
 
     def moves(self, state: Pair, arrived_by: int) -> int:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from explorer.errors import InputError, unknown
 from explorer.jit import kernel
-from explorer.jit.values import Flags, Floats
+from explorer.jit.values import Flags, Floats, Integers
 from explorer.problems.backdrops import MapBackdrop
 from explorer.problems.grids.compass import CORNERS, STEPS, move_order, usual_order
 from explorer.problems.grids.grid_map import GridMap
@@ -32,20 +32,20 @@ _NO_CELL = -1, -1
 class GridSpace(NamedTuple):
     """A state is (x, y). A cursor has a bit for each direction that is open, and an action is a bit's place."""
 
-    exits: Any
+    exits: Integers
     width: int
-    first_bit: Any
-    dx: Any
-    dy: Any
+    first_bit: Integers
+    dx: Integers
+    dy: Integers
     goal: Pair
     toward: Pair
     """The cell that h measures the way to."""
     metric: int
-    goal_flags: Any
+    goal_flags: Flags
     """Of each cell, in place of `goal`. It is empty unless there are several."""
-    distances: Any
+    distances: Floats
     """From each cell to the nearest of several goals, in place of `toward`. It is empty otherwise."""
-    weights: Any
+    weights: Floats
     """Of each cell. It is empty if every step costs its length."""
     least_weight: float
     backward: bool

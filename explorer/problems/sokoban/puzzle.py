@@ -13,30 +13,32 @@ from explorer.errors import InputError, shorten
 from explorer.problems.arrays.problem import ArrayInstance
 from explorer.problems.instance import Heuristic, Instance, Method, Recipe
 from explorer.problems.sokoban.rules import GOALS, SokobanRules
-from explorer.problems.space import Pair, States
+from explorer.problems.space import States
 from explorer.problems.wide_states import vectors, wide_state
 from explorer.trace import Coded
 
 _SQUARE = r"(\d{1,3}),(\d{1,3})"
 _EMPTIED = str.maketrans("@+$*", " . .")
 
+Square = tuple[int, int]
+
 
 class Position(NamedTuple):
     """A state as a user's function gets it."""
 
-    player: Pair
-    boxes: frozenset[Pair]
+    player: Square
+    boxes: frozenset[Square]
 
 
-def _squares_in(text: str) -> list[Pair]:
+def _squares_in(text: str) -> list[Square]:
     return [(int(x), int(y)) for x, y in re.findall(_SQUARE, text)]
 
 
-def _marked(rows: Sequence[str], marks: str) -> frozenset[Pair]:
+def _marked(rows: Sequence[str], marks: str) -> frozenset[Square]:
     return frozenset((x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark in marks)
 
 
-def _within_reach(rows: Sequence[str], player: Pair, walls: frozenset[Pair]) -> set[Pair]:
+def _within_reach(rows: Sequence[str], player: Square, walls: frozenset[Square]) -> set[Square]:
     """Where the player could walk if there were no boxes."""
     reached, waiting = {player}, [player]
     for x, y in waiting:
@@ -95,7 +97,7 @@ class Sokoban(Instance[bytes]):
             board[y][x] = on_goal if board[y][x] == "." else on_floor
         return board
 
-    def _square(self, number: int) -> Pair:
+    def _square(self, number: int) -> Square:
         return number % self._rules.width - 1, number // self._rules.width - 1
 
     def _numbers(self, states: States) -> Any:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.jit import kernel
+from explorer.jit.values import Floats, Integers
 from explorer.problems.space import Pair
 from explorer.problems.tiles.layouts import Layout
 
@@ -17,7 +18,7 @@ from explorer.problems.tiles.layouts import Layout
 class TileSum(NamedTuple):
     """A sum of one figure for each tile, which depends only on the tile's cell."""
 
-    by_tile_and_cell: Any
+    by_tile_and_cell: Floats
 
     def total(self, layout: Layout, state: Pair) -> float:
         h = 0.0
@@ -65,9 +66,9 @@ class LinearConflict(NamedTuple):
     """
 
     manhattan: TileSum
-    home_rows: Any
-    home_columns: Any
-    extra_moves: Any
+    home_rows: Integers
+    home_columns: Integers
+    extra_moves: Integers
     width: int
 
     def conflict(self, layout: Layout, state: Pair, row: int, column: int) -> float:

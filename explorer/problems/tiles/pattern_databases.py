@@ -20,6 +20,7 @@ from explorer import progress
 from explorer.drafts import keep_in_cache
 from explorer.errors import InputError
 from explorer.jit import kernel
+from explorer.jit.values import Integers
 from explorer.locations import cache_folder
 from explorer.problems.space import Pair
 from explorer.problems.tiles.layouts import Layout
@@ -35,11 +36,11 @@ _BLOCK = 1 << 15  # placings at a time, so that the working arrays stay in the p
 class PatternDatabases(NamedTuple):
     """A group's index has four bits for the cell of each of its tiles. A split's three indexes share one word."""
 
-    distances: Any
+    distances: Integers
     """All the databases, end to end."""
-    words: Any
+    words: Integers
     """By split, tile and cell: what that tile in that cell adds to the split's word."""
-    groups: Any
+    groups: Integers
     """By split and group: its shift in the word, its mask, and where its database starts."""
 
     def total(self, layout: Layout, state: Pair) -> float:

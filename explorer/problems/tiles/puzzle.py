@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from math import factorial, isqrt
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.errors import InputError, shorten
 from explorer.jit import kernel
+from explorer.jit.values import Integers
 from explorer.problems.instance import Heuristic, Instance, Method, Recipe, ascii_rows, words
 from explorer.problems.space import Pair
 from explorer.problems.tiles.heuristics import linear_conflict, misplaced_with_blank, tile_sum
@@ -34,7 +35,7 @@ class TileSpace(NamedTuple):
     """A cursor holds a byte for each move: a flag, the blank's next cell, and the action."""
 
     layout: Layout
-    cursors: Any
+    cursors: Integers
     goal: Pair
     estimate: Any
 
@@ -67,8 +68,12 @@ def _cursors(width: int, height: int, order: str, backward: bool) -> Any:
     return cursors.ravel()
 
 
-def parse_board(given: str | Sequence[int], what: str = "board") -> Board:
-    return _parse(given.strip() if isinstance(given, str) else " ".join(map(str, np.ravel(given))), what)
+def _estimate(name: str, goal: Board, width: int) -> Any:
+    return _ESTIMATES[name](goal, width) if name in _ESTIMATES else tile_sum(name, goal, width)
+
+
+def parse_board(given: str | int | Sequence[int], what: str = "board") -> Board:
+    return _parse(str(given).strip() if isinstance(given, str | int) else " ".join(map(str, np.ravel(given))), what)
 
 
 def _in_decimal(text: str) -> str:
@@ -161,11 +166,9 @@ class Tiles(Instance[Pair]):
     def __init__(self, start: Any = None, goal: Any = None, order: str = ACTIONS, size: str | None = None) -> None:
         if start is None:
             raise InputError("tiles needs a board: give --start, such as --start 283104765")
-        self.start = parse_board(str(start) if isinstance(start, int) else start, "start")
+        self.start = parse_board(start, "start")
         cells = len(self.start)
-        self.goal = (*range(1, cells), 0)
-        if goal is not None:
-            self.goal = parse_board(str(goal) if isinstance(goal, int) else goal, "goal")
+        self.goal = (*range(1, cells), 0) if goal is None else parse_board(goal, "goal")
         if len(self.goal) != cells:
             raise InputError(f"the start has {cells} cells but the goal has {len(self.goal)}")
         self.height, self.width = _shape(size, start, goal, cells)
@@ -196,7 +199,7 @@ class Tiles(Instance[Pair]):
         return tuple(name for name in self.heuristics if name != "pdb" or len(self.goal) <= MOST_CELLS)
 
     def built_in(self, name: str) -> Heuristic:
-        estimate = _ESTIMATES.get(name, partial(tile_sum, name))(self.goal, self.width)
+        estimate = _estimate(name, self.goal, self.width)
         admissible = name != "misplaced-with-blank"
         consistent = admissible and (name != "pdb" or len(self.goal) <= CONSISTENT_UP_TO)
         return Heuristic(name, self._space(estimate), admissible, consistent)
@@ -207,7 +210,7 @@ class Tiles(Instance[Pair]):
     def heuristic_back(self, forward: Heuristic) -> Heuristic:
         """Pattern databases toward each start would take longer to build than the search takes."""
         name = forward.name if forward.code is None and forward.name != "pdb" else "manhattan"
-        estimate = _ESTIMATES.get(name, partial(tile_sum, name))(self.start, self.width)
+        estimate = _estimate(name, self.start, self.width)
         sound = name != "misplaced-with-blank"
         return Heuristic(name, self._space(estimate, backward=True), admissible=sound, consistent=sound)
 

@@ -9,8 +9,8 @@ import numpy as np
 from sqlalchemy import bindparam, select
 
 from explorer.errors import InputError, StoreError
+from explorer.problems.domains import domain_of
 from explorer.problems.instance import Instance, words
-from explorer.problems.spelling import speller_of
 from explorer.store.file.database import Store
 from explorer.store.models import blocks
 from explorer.store.packed.blocks import (
@@ -111,7 +111,7 @@ class PackedReader(TraceReader):
     def _speller(self) -> Instance:
         run = self.record
         content = None if run.input is None else read_input(self.store, run.input)
-        return speller_of(run.kind).from_stored(run.problem, run.recipe, content)
+        return domain_of(run.kind).from_stored(run.problem, run.recipe, content)
 
     def _piece(self, table: str, name: str, first: int, rows: slice | Integers) -> Column:
         """Some rows of one block's column, spelled out if need be."""
