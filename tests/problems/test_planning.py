@@ -168,7 +168,7 @@ def test_published_figures(ex, row):
     task, cost = load(path), float(row["cost"])
     for name in ("hmax", "hadd"):
         if row[name]:
-            assert values_of(task, task.fit(name), task.state_texts([task.start])) == [float(row[name])]
+            assert values_of(task, task.fit(name), task.state_texts([task.root])) == [float(row[name])]
 
     run = run_in(ex, "compiled", task, record="summary")
     if cost == inf:

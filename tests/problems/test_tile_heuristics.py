@@ -10,7 +10,7 @@ from explorer.problems.tiles.pattern_databases import pattern_databases
 
 def h(name, board, goal, size=None):
     puzzle = load("tiles", start=board, goal=goal, size=size)
-    return for_python(puzzle.fit(name).space).heuristic(puzzle.start)
+    return for_python(puzzle.fit(name).space).heuristic(puzzle.root)
 
 
 def conflict_by_brute_force(board, goal, width):
