@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from explorer.kinds.open_list import OpenList
-from explorer.kinds.questions import Entries, Figures, Occasion, OpenEntries, Reason, Remark
+from explorer.kinds.questions import Entries, Figures, Fork, Occasion, OpenEntries, Reason, Remark
 from explorer.trace import Discipline
 
 
@@ -14,6 +14,9 @@ class _ByArrival(OpenList):
 
     def faults(self, options: Mapping[str, Any], is_ours: bool) -> set[str]:
         return super().faults(options, is_ours) | {"out-of-order"}
+
+    def why_it_passed_a_goal(self, fork: Fork) -> str | None:
+        return "tie" if fork.ties_by_arrival() else None
 
     @property
     def has_plain_open(self) -> bool:
@@ -84,6 +87,11 @@ class DepthFirst(OpenList):
 
     def why_its_turn_came(self, node: Occasion) -> Reason:
         return Remark.WITHIN_BOUND if node.is_ours else None
+
+    def why_it_passed_a_goal(self, fork: Fork) -> str | None:
+        if fork.both_are_ours:
+            return "bound"
+        return "tie" if fork.ties_by_f() else None
 
     def figures(self, has_h: bool) -> str:
         return super().figures(has_h) if has_h or self.goes_by_f else ""

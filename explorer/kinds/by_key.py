@@ -4,12 +4,11 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from explorer.kinds.open_list import OpenList
-from explorer.kinds.questions import Figures, Occasion, OpenEntries, Reason, Remark
+from explorer.kinds.questions import Figures, Fork, Occasion, OpenEntries, Reason, Remark
 from explorer.trace import Discipline
 
 
 class _ByKey(OpenList):
-    shows_keys = True
     goes_by_f = True
 
     def sort_keys(self, entries: OpenEntries) -> dict[str, Figures]:
@@ -22,6 +21,12 @@ class _ByKey(OpenList):
             keys["name"] = entries.alphabetical_places(whole_paths=self.rule.ties == "lexicographic")
         return keys | {"time": time_sign * entries.time}
 
+    def shown_key(self, key: float) -> float:
+        return key
+
+    def why_it_passed_a_goal(self, fork: Fork) -> str | None:
+        return "tie" if self.sorted_by or fork.ties_by_f() else None
+
     def way_of_choosing(self, algorithm: str, options: Mapping[str, Any]) -> Hashable:
         weights = super().way_of_choosing(algorithm, options)
         shaping = sorted((name, value) for name, value in options.items() if name.startswith(("priority", "factor")))
@@ -32,9 +37,9 @@ class _ByKey(OpenList):
         shown = {"direction": self.two_sided, "path": self.rule.paths, "priority": self.sorted_by}
         return tuple(name for name, is_shown in shown.items() if is_shown)
 
-    @property
-    def legend(self) -> list[str]:
-        return [f"After @ stands what Open is sorted by: {self.sorted_by}."] if self.sorted_by else []
+    def legend(self, has_h: bool) -> list[str]:
+        of_keys = [f"After @ stands what Open is sorted by: {self.sorted_by}."] if self.sorted_by else []
+        return [*super().legend(has_h), *of_keys]
 
 
 class BestFirst(_ByKey):
@@ -64,6 +69,10 @@ class BestFirst(_ByKey):
         }
         return super().faults(options, is_ours) | {fault for fault, can_be in possible.items() if can_be}
 
+    def waivers(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        usual = {"duplicates": "reopen", "goal_test": "removal"} if self.goes_by_cost else {}
+        return {name: options[name] for name, value in usual.items() if options.get(name, value) != value}
+
     @property
     def has_plain_open(self) -> bool:
         return not self.sorted_by and not self.two_sided
@@ -81,9 +90,11 @@ class FromBothEnds(BestFirst):
     two_sided = True
     grows_from_the_start = False
 
-    @property
-    def legend(self) -> list[str]:
-        return [*super().legend, "← marks the search from the goal."]
+    def legend(self, has_h: bool) -> list[str]:
+        return [*super().legend(has_h), "← marks the search from the goal."]
+
+    def last_act(self, goal: str, on_generation: bool, was_first: bool) -> str:
+        return "The searches from the start and from the goal have met."
 
 
 class Beam(_ByKey):

@@ -22,8 +22,14 @@ class GameTree(SearchKind):
         return self.rule.prunes
 
     @property
-    def cuts_on_equality(self) -> bool:
-        return not self.rule.strict
+    def cuts_strictly(self) -> bool:
+        """It does not cut on equality."""
+        return self.rule.strict
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Of a replay's table."""
+        return "event", "position", "node", "value", *(("α", "β", "cut") if self.has_window else ())
 
     @property
     def values_are_for(self) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from typing import Any, ClassVar
 
-from explorer.kinds.questions import Entries, Figures, Occasion, OpenEntries, Reason
+from explorer.kinds.questions import Entries, Figures, Fork, Occasion, OpenEntries, Reason
 from explorer.trace import Discipline
 
 
@@ -68,8 +68,6 @@ class SearchKind:
 
     key_name = ""
     """What to call `turn` in a sentence, where it is a figure of the node that all of Open is sorted by."""
-    shows_keys: ClassVar[bool] = False
-    """A node that waits is named with its key."""
     goes_by_arrival: ClassVar[bool] = False
     """A node's turn is fixed by when it was generated, and by none of its figures."""
     goes_by_f = False
@@ -109,6 +107,13 @@ class SearchKind:
     def why_dropped(self, node: Occasion) -> Reason:
         return None
 
+    def shown_key(self, key: float) -> float | None:
+        """What stands beside the name of a node that waits, given its f or its recorded key."""
+        return None
+
+    unexpanded: ClassVar[str] = "generated"
+    """The verdict on a state that it kept, and never expanded."""
+
     def why_met_again(self, node: Occasion, outcome: str) -> Reason:
         """Of a path to a node that it had already: why the outcome was `duplicate`, `improved` or `reopened`."""
         return None
@@ -122,6 +127,12 @@ class SearchKind:
     @property
     def rules_are_known(self) -> bool:
         return bool(self.rule_of_choice)
+
+    what_is_ordered: ClassVar[str] = "its steps"
+
+    def waivers(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """The options by which it gives up a promise that it would otherwise make."""
+        return {}
 
     @property
     def has_plain_open(self) -> bool:
@@ -140,6 +151,10 @@ class SearchKind:
 
     def way_of_choosing(self, algorithm: str, options: Mapping[str, Any]) -> Hashable | None:
         """Equal for two runs that choose their next node alike, ties aside. None if `diff` cannot reason from it."""
+        return None
+
+    def why_it_passed_a_goal(self, fork: Fork) -> str | None:
+        """Another run of its rule took a goal, where this one went on. A cause of `diff`, if its rule allows that."""
         return None
 
     @property
@@ -165,10 +180,14 @@ class SearchKind:
         """What else is shown of a node: its `direction`, `path` or `priority`."""
         return ()
 
-    @property
-    def legend(self) -> list[str]:
-        """Sentences that explain the details."""
-        return []
+    def legend(self, has_h: bool) -> list[str]:
+        """Sentences that explain a replay's table."""
+        shown = self.figures(has_h)
+        return [f"Brackets give {'g+h=f' if shown == 'f' else shown}."] if shown else []
+
+    def last_act(self, goal: str, on_generation: bool, was_first: bool) -> str:
+        """How a search of ours came to its goal, which `was_first` on Open or was not."""
+        return f"The goal {goal} has been reached."
 
     lists: ClassVar[tuple[str, ...]] = ("generated",)
     """What a player lists beside its picture."""

@@ -11,6 +11,8 @@ class OpenList(SearchKind):
     has_open = True
     makes_all_successors = True
     grows_from_the_start = True
+    unexpanded = "waiting"
+    what_is_ordered = "Open"
     lists = ("open", "closed")
     plotted = ("f", "Open")
 
@@ -56,6 +58,16 @@ class OpenList(SearchKind):
         if has_h:
             return "f" if self.rule.g_weight else "h"
         return "g"
+
+    def legend(self, has_h: bool) -> list[str]:
+        return ["Open is in the order of removal.", *super().legend(has_h)]
+
+    def last_act(self, goal: str, on_generation: bool, was_first: bool) -> str:
+        if on_generation:
+            return f"The goal {goal} is taken as soon as it is generated."
+        if was_first:
+            return f"The goal {goal} is first on Open, and is taken."
+        return super().last_act(goal, on_generation, was_first)
 
     @property
     def has_f_layers(self) -> bool:

@@ -109,3 +109,14 @@ class Occasion(Protocol):
     def against_the_bound(self, measure: str) -> Reason: ...
 
     def against_the_beam(self) -> Reason: ...
+
+
+class Fork(Protocol):
+    """A step at which two runs of one rule go different ways, of which `diff` asks the cause."""
+
+    both_are_ours: bool
+
+    def ties_by_arrival(self) -> bool:
+        """The two nodes had the same `turn`."""
+
+    def ties_by_f(self) -> bool: ...

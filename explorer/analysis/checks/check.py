@@ -95,11 +95,6 @@ def _why_no_problem(history: History) -> str:
     )
 
 
-def _waivers(run: RunRecord) -> list[str]:
-    usual = {"duplicates": "reopen", "goal_test": "removal"}
-    return [f"{flag(name)} {run.options[name]}" for name in usual if run.options.get(name, usual[name]) != usual[name]]
-
-
 def _is_taken_for_astar(run: RunRecord) -> bool:
     """A trace that names no algorithm is given the order of A* if it has an h, or that of weighted A* by its factor."""
     return run.algorithm == "unknown" and run.search_kind.goes_by_cost and run.search_kind.f_weights == (1, 1)
@@ -123,9 +118,9 @@ def check(reader: TraceReader, problem: Problem | None = None) -> Check:
         found.unseen.append("it was not held against its problem")
     if not history.kind.rules_are_known:
         found.unseen.append("its order of expansion was not checked")
-        ordered = "Open" if history.kind.has_open else "its steps"
+        ordered = history.kind.what_is_ordered
         found.notes.append(f'The rules of "{run.algorithm}" are not known, so the order of {ordered} was not checked.')
-    if history.kind.goes_by_cost and (waived := _waivers(run)):
+    if waived := [f"{flag(name)} {value}" for name, value in history.kind.waivers(run.options).items()]:
         found.notes.append(f"It declares {' and '.join(waived)}, which can cost it the best answer but is no fault.")
     if run.status in STOPPED:
         found.unseen.append("it did not reach its end")

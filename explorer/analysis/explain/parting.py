@@ -65,15 +65,8 @@ class Comparison:
             return "algorithm" if self.same_problem or not self.foreign else "goal"
         if not self.same_rule:
             return "algorithm"
-        if kind.bound_on and not self.foreign:
-            return "bound"
-        if kind.goes_by_arrival:
-            is_tie = other.turn(goal, step) == other.turn(other.state_at(step), step)
-        else:
-            edge = ended.latest(goal, step)
-            f = edge and priority(*kind.f_weights, edge.g, np.nan_to_num(edge.h))
-            is_tie = bool(kind.sorted_by) or (edge is not None and not self.unequal(f, other.f[step - 1]))
-        return "tie" if is_tie else "early-goal-test" if self.foreign else "algorithm"
+        allowed = kind.why_it_passed_a_goal(_PassedGoal(self, ended, other, step))
+        return allowed or ("early-goal-test" if self.foreign else "algorithm")
 
     def _ending(self, ended: ComparedRun, other: ComparedRun, step: int, mid_step: bool) -> Parting:
         goal, next_state = None, None if mid_step else other.state_at(step)
@@ -274,3 +267,21 @@ class Comparison:
         if found is None or (found.step, found.kind) == (first.step, first.cause):
             return None
         return Parting(found.step, found.kind, found.state, found.evidence)
+
+
+class _PassedGoal:
+    """One run takes its goal at a step, where the other expands another state."""
+
+    def __init__(self, comparison: Comparison, ended: ComparedRun, other: ComparedRun, step: int) -> None:
+        self._unequal, self._ended, self._other, self._step = comparison.unequal, ended, other, step
+        self._goal, self.both_are_ours = ended.path[-1], not comparison.foreign
+
+    def ties_by_arrival(self) -> bool:
+        other, step = self._other, self._step
+        return other.turn(self._goal, step) == other.turn(other.state_at(step), step)
+
+    def ties_by_f(self) -> bool:
+        if (edge := self._ended.latest(self._goal, self._step)) is None:
+            return False
+        f = priority(*self._other.kind.f_weights, edge.g, np.nan_to_num(edge.h))
+        return not self._unequal(f, self._other.f[self._step - 1])

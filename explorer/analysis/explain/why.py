@@ -120,7 +120,7 @@ class _Story:
         return int(queue[place]), listed_nodes(timeline, moment.step, queue[: min(place, _AHEAD_SHOWN)]), place
 
     def _ahead(self, first: list[Listed], count: int) -> said.Ahead:
-        waiting = tuple(said.Waiting(item.state, _key(item) if self.kind.shows_keys else None) for item in first)
+        waiting = tuple(said.Waiting(item.state, self.kind.shown_key(_key(item))) for item in first)
         return said.Ahead(count, waiting, self.timeline.keys_are_recorded)
 
     def _fate(self, event: Happening, occasion: "_Occasion") -> Reason:
@@ -280,8 +280,7 @@ def why(timeline: Timeline, state: Any) -> Why:
         told.append(said.MoreEvents(len(told), kinds))
     claims = [*told, *ending]
 
-    unexpanded = "waiting" if story.kind.has_open else "generated"
-    reached = next((kind for kind in ("reopened", "expanded", "dropped") if kind in kinds), unexpanded)
+    reached = next((kind for kind in ("reopened", "expanded", "dropped") if kind in kinds), story.kind.unexpanded)
     verdict = "goal" if goal else reached if entry else "pruned"
     sentences = list(map(str, claims))
     if text != (asked := text_of(state)) and is_replay_name(asked):

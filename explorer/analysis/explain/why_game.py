@@ -30,7 +30,7 @@ def _found_at(run: RunRecord, event: Event) -> said.Worth | said.Solvable | said
     if kind.finds_a_strategy:
         return said.Solvable(event.value > 0, is_leaf, bounded, cut=bool(event.cutoff))
     if event.cutoff:
-        return said.Cutoff.of(event.cutoff, event.value, event.alpha, event.beta, not kind.cuts_on_equality)
+        return said.Cutoff.of(event.cutoff, event.value, event.alpha, event.beta, kind.cuts_strictly)
     value = Figure(event.value, _BOUNDS.get(event.kind, Known.EXACTLY))
     return said.Worth(value, is_leaf, event.player == "chance" and event.kind == "exact", bounded)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from explorer.analysis.phrasing import number
 from explorer.analysis.replay.frames import Replay
-from explorer.analysis.replay.games import StrategyNode
+from explorer.analysis.replay.games import Event, StrategyNode
 from explorer.errors import shorten
 from explorer.kinds import game_kind_of
 from explorer.render.document import Document, Table, note_if_cut
@@ -19,23 +19,22 @@ def claim(run: RunRecord, kind: str, value: float) -> str:
     return game_kind_of(run.discipline).value_form(kind, value).format(number(value, 4))
 
 
+def _cells(run: RunRecord, event: Event) -> dict[str, str]:
+    roles = game_kind_of(run.discipline).roles
+    return {
+        "event": str(event.step),
+        "position": "· " * min(event.depth, 12) + shorten(event.state or "(empty)", 50),
+        "node": "leaf" if event.kind == "leaf" else roles[event.player],
+        "value": claim(run, event.kind, event.value),
+        "α": number(event.alpha, 4),
+        "β": number(event.beta, 4),
+        "cut": f"{CUT_NAMES[event.cutoff]} cutoff" if event.cutoff else "",
+    }
+
+
 def describe_game_replay(run: RunRecord, replay: Replay) -> Document:
-    kind = game_kind_of(run.discipline)
-    rows = [
-        [
-            *(str(event.step), "· " * min(event.depth, 12) + shorten(event.state or "(empty)", 50)),
-            *("leaf" if event.kind == "leaf" else kind.roles[event.player], claim(run, event.kind, event.value)),
-            *(
-                number(event.alpha, 4),
-                number(event.beta, 4),
-                f"{CUT_NAMES[event.cutoff]} cutoff" if event.cutoff else "",
-            ),
-        ]
-        for event in replay.steps
-    ]
-    shown = range(7) if kind.has_window else range(4)
-    headings = ["event", "position", "node", "value", "α", "β", "cut"]
-    table = Table([headings[i] for i in shown], [[row[i] for i in shown] for row in rows])
+    kind, rows = game_kind_of(run.discipline), [_cells(run, event) for event in replay.steps]
+    table = Table(list(kind.columns), [[row[name] for name in kind.columns] for row in rows])
     document: Document = [f"Run {run.id}: {run.method} on {run.problem}. Values are for {kind.values_are_for}.", table]
     if not replay.steps or replay.steps[-1].step == replay.total_steps:
         document.append(f"The run ends here, {outcome(run)}.")

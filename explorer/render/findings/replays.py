@@ -95,13 +95,9 @@ class _Layout:
 
 
 def describe_replay(run: RunRecord, replay: Replay) -> Document:
-    layout, kind, shown = _Layout(run, replay.steps), run.search_kind, shows_costs(run)
-    lead = [f"Run {run.id}: {run.method} on {run.problem}."]
-    if kind.has_open:
-        lead.append("Open is in the order of removal.")
-    if shown:
-        lead.append(f"Brackets give {'g+h=f' if shown == 'f' else shown}.")
-    document: Document = [" ".join([*lead, *kind.legend])]
+    layout, kind = _Layout(run, replay.steps), run.search_kind
+    legend = kind.legend(has_h=run.heuristic != "zero")
+    document: Document = [" ".join([f"Run {run.id}: {run.method} on {run.problem}.", *legend])]
     for iteration, grouped in groupby(replay.steps, lambda frame: frame.iteration):
         frames = list(grouped)
         if iteration:

@@ -62,7 +62,7 @@ class LeafMarker:
                     yield _Leaf(texts[node], float(value), cuts, set(texts[made : node + 1]))
                     cuts, made = {}, max(made, node + 1)
                 elif cutoff:
-                    strict = not game_kind_of(plan.discipline).cuts_on_equality
+                    strict = game_kind_of(plan.discipline).cuts_strictly
                     cuts[texts[node]] = Cutoff.of(CUTS[cutoff], value, alpha, beta, strict)
         yield _Leaf("", 0.0, cuts, set(texts[made:]))
 
