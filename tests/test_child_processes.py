@@ -94,3 +94,25 @@ def test_the_process_that_answers_a_query_loads_no_large_library(ex):
         "print({'sqlalchemy', 'numpy', 'psutil'} & sys.modules.keys())"
     )
     assert subprocess.check_output(python(code), text=True).splitlines() == ["[(5,)]", "set()"]
+
+
+def test_an_endless_query_ends_when_the_service_is_killed(ex):
+    ex.run("romania")
+    endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
+    code = (
+        "import pathlib; from explorer.store.sql.limited_query import ask\n"
+        f"ask(pathlib.Path({str(ex.store.path)!r}), {endless!r}, {{}}, 1)"
+    )
+    with subprocess.Popen(python(code)) as service:
+        started = psutil.Process(service.pid)
+
+        def querying():
+            children = started.children(recursive=True)
+            return [child for child in children if str(ex.store.path) in {file.path for file in child.open_files()}]
+
+        try:
+            until(querying)
+            (query,) = querying()
+        finally:
+            service.kill()
+    until(lambda: has_ended(query))
