@@ -11,7 +11,7 @@ from explorer.costs import cheaper, priority
 from explorer.errors import InputError, shorten, unknown
 from explorer.formats.traces.assembly.cheaper_paths import CheaperPaths
 from explorer.formats.traces.assembly.later_paths import LaterPaths
-from explorer.formats.traces.assembly.nodes import NO_PARENT, Arrival, Nodes
+from explorer.formats.traces.assembly.nodes import NO_PARENT, Arrival, Nodes, not_hashable
 from explorer.formats.traces.assembly.rows import Rows
 from explorer.formats.traces.assembly.tree_paths import TreePaths
 from explorer.formats.traces.headings import imported_columns
@@ -188,20 +188,22 @@ class Assembler:
                 f"the edge {edge} has the cost {cost} and the g {g}; a cost must be finite and not negative"
             )
 
-        node = nodes.find(state)
+        try:  # `nodes.find`, less the cost of a call for every edge
+            node = nodes.first_of.get(state)
+        except TypeError:
+            raise not_hashable(state) from None
         if node is None or (paths and not paths.is_closed(state)):
             h = self._h_within(f, g) if h is None else float(h)
             node = nodes.add(state, g, h, source, action, nodes.depth[source] + 1)
             fate = self._new_path(paths, node, outcome) if paths else NEW
             if later and fate == NEW:
                 later.made(node, step)
-        elif paths or outcome in _DROPPED:
+        elif paths:
             fate = DUPLICATE
-        elif outcome is not None and outcome not in OUTCOMES:
-            raise unknown("outcome", outcome, OUTCOMES)
-        elif outcome or (g < nodes.g[node] and not self._keeps_first and cheaper(g + self.rounding, nodes.g[node])):
-            arrival = Arrival(g, source, action, nodes.depth[source] + 1)
-            fate = self._cheaper.take_up(node, arrival, is_certain=outcome is not None)
+        elif outcome is not None:
+            fate = self._as_told(outcome, node, Arrival(g, source, action, nodes.depth[source] + 1))
+        elif g < nodes.g[node] and not self._keeps_first and cheaper(g + self.rounding, nodes.g[node]):
+            fate = self._cheaper.take_up(node, Arrival(g, source, action, nodes.depth[source] + 1), is_certain=False)
         else:
             fate = DUPLICATE
             if later:
@@ -211,6 +213,11 @@ class Assembler:
         edges.append((step, source, node, action, cost, g, fate))
         if len(edges) >= self._batch_edges:
             self._hand_on()
+
+    def _as_told(self, outcome: str, node: int, arrival: Arrival) -> int:
+        if outcome not in OUTCOMES:
+            raise unknown("outcome", outcome, OUTCOMES)
+        return DUPLICATE if outcome in _DROPPED else self._cheaper.take_up(node, arrival, is_certain=True)
 
     def _new_path(self, paths: TreePaths, node: int, told: str | None) -> int:
         if told in _DROPPED or (paths.prunes_loops and self._nodes.closes_loop(node)):

@@ -9,6 +9,10 @@ from explorer.errors import InputError, shorten
 NO_PARENT = -1
 
 
+def not_hashable(state: object) -> InputError:
+    return InputError(f"the state {shorten(repr(state))} is not hashable; use a tuple in place of a list")
+
+
 class Arrival(NamedTuple):
     """The end of one path to a node."""
 
@@ -56,9 +60,7 @@ class Nodes:
         try:
             return self.first_of.get(state)
         except TypeError:
-            raise InputError(
-                f"the state {shorten(repr(state))} is not hashable; use a tuple in place of a list"
-            ) from None
+            raise not_hashable(state) from None
 
     def arrival(self, node: int) -> Arrival:
         return Arrival(self.g[node], self.parent[node], self.action[node], self.depth[node])
