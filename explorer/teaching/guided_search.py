@@ -177,7 +177,8 @@ class Trial:
             taken = [self.text(states[node]) for node in rows.get("node", ())]
             if code == SOLVED:
                 self.goal = self.text(search.solution().states[-1])
-                taken += [self.goal] * (len(self.order) + len(taken) < len(self.answer))
+                if len(self.order) + len(taken) < len(self.answer):  # an answer may leave the goal out
+                    taken.append(self.goal)
             for text in taken:
                 self.order.append(text)
                 if len(self.order) > len(self.answer) or not self.matches(text, self.answer[len(self.order) - 1]):

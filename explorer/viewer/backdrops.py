@@ -28,10 +28,9 @@ class Places:
     _by_node: Integers | None = None
 
     def of(self, nodes: Integers) -> Integers:
-        if self._by_node is None and nodes.max(initial=0) < self.reader.record.nodes // 8:
-            (texts,) = self.reader.columns(
-                "nodes", "state", span=range(min(nodes.max(initial=0) + 1, self.reader.record.nodes))
-            )
+        needed, all_nodes = nodes.max(initial=0) + 1, self.reader.record.nodes
+        if self._by_node is None and needed <= all_nodes // 8:  # an early step need not wait for every node's place
+            (texts,) = self.reader.columns("nodes", "state", span=range(needed))
             return self.locate(texts)[nodes]
         if self._by_node is None:
             self._by_node = self.locate(*self.reader.columns("nodes", "state"))

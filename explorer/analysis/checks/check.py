@@ -71,7 +71,7 @@ def _check_other_code(history: History, problem: Problem | None, found: Violatio
     ground = logged = as_logged(history)
     path, judges_h = history.path, answer.relies_on_h(history)
     if problem and _starts_right(history, problem, found):
-        ground, path = as_it_is(history, problem, _SPARE_MOVES * judges_h), problem.path
+        ground, path = as_it_is(history, problem, _SPARE_MOVES if judges_h else 0), problem.path
         answer.check_answer(history, ground, path, problem.best, found)
         moves.check_moves(history, ground, found)
         moves.check_successors(history, ground, found)

@@ -107,7 +107,8 @@ class _Walk:
             waiting, before = needed or spare, len(self.targets)
             for state in self._list_moves([waiting.popleft() for _ in range(min(len(waiting), _WAVE))]):
                 (needed if self.texts[state] in wanted else spare).append(state)
-            spare_moves -= (len(self.targets) - before) * (waiting is spare)
+            if waiting is spare:
+                spare_moves -= len(self.targets) - before
             progress.report(f"listing the problem's moves: {len(self.targets):,}")
 
 

@@ -61,7 +61,8 @@ class StateGraph:
     def _read_arcs(self) -> Digraph:
         pairs, costs = np.empty(self.run.generated, np.int64), np.empty(self.run.generated)
         rows = slice(0, 0)
-        for page in self.reader.pages("edges", "src", "dst", "cost", *["direction"] * self._two_way):
+        side = ["direction"] if self._two_way else []
+        for page in self.reader.pages("edges", "src", "dst", "cost", *side):
             near, far = self.state_of[page["src"]], self.state_of[page["dst"]]
             rows = slice(rows.stop, rows.stop + len(near))
             pairs[rows] = np.where(page.get("direction") == BACKWARD, paired(far, near), paired(near, far))

@@ -84,7 +84,10 @@ class Dominance:
 
 def dominance(graph: StateGraph, h: Any, other: Any, other_name: str) -> Dominance:
     higher, lower = (np.flatnonzero(marked) for marked in (all_cheaper(other, h), all_cheaper(h, other)))
-    relation = ("equals", "dominates", "is dominated by", "crosses")[bool(higher.size) + 2 * bool(lower.size)]
+    if higher.size:
+        relation = "crosses" if lower.size else "dominates"
+    else:
+        relation = "is dominated by" if lower.size else "equals"
     sides = (States(side.size, graph.texts(side[:_EXAMPLES])) for side in (higher, lower))
     return Dominance(other_name, relation, graph.complete or relation == "crosses", *sides)
 

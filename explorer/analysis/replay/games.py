@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from explorer.analysis.finding import Finding
+from explorer.analysis.graph.digraph import paired
 from explorer.analysis.replay.frames import Replay, cut_note, steps_from
 from explorer.analysis.replay.search_tree import Branch, SearchTree, WholeTree, search_tree
 from explorer.analysis.study.branching import effective_branching_factor
@@ -57,7 +58,7 @@ class Argument(WholeTree):
         super().__init__(reader)
         depth, self.kind, self.value, self.cutoff = reader.columns("backups", "depth", "kind", "value", "cutoff")
         # An event one level above the last is that child's return. Any other is the next unexpanded branch's own.
-        returns = np.diff(depth, prepend=-9) == -1
+        returns = np.diff(depth, prepend=depth[:1]) == -1
         unexpanded, parents, keys = iter(np.flatnonzero(self.step == 0).tolist()), self.parent.tolist(), [0]
         for is_return in returns.tolist():
             keys.append(parents[keys[-1]] if is_return else next(unexpanded, -1))
@@ -83,15 +84,14 @@ class Argument(WholeTree):
         (player,), won = self.reader.columns("nodes", "player"), self.value[self.last_event] > 0
         proofs = np.flatnonzero(won & (self.outcome != DUPLICATE))
         bounded = "depth" in self.reader.record.options
-        position = self.node << 16 | self.g.astype(np.int64) * bounded
+        position = paired(self.node, self.g.astype(np.int64)) if bounded else self.node
         proof_of = dict(zip(position[proofs].tolist(), proofs.tolist(), strict=True))
+        has_no_table = self.reader.record.search_kind.nodes_are_paths
         waiting, found = [(0, -1)], list[tuple[int, int]]()
         while waiting:
             key, above = waiting.pop()
             found.append((key, above))
-            proof = (
-                proof_of.pop(int(position[key]), None) if not self.reader.record.search_kind.nodes_are_paths else key
-            )
+            proof = key if has_no_table else proof_of.pop(int(position[key]), None)
             if proof is not None:
                 replies = [child for child in self.children(proof) if won[child]]
                 replies = replies[:1] if player[self.node[key]] == MAX else replies
@@ -133,18 +133,9 @@ def _add_unread(reader: TraceReader, branches: list[Branch], size: int) -> None:
                 is_leaf, player = bool(rules.is_goal(child)), "max" if rules.is_max(child) else "min"
                 player = "chance" if dice.is_chance(child) else player
                 value = float(rules.worth(child)) if is_leaf else None
-                made = (
-                    -len(branches),
-                    branch.key,
-                    -1,
-                    state,
-                    "unread",
-                    game.action_texts([move])[0],
-                    cost,
-                    branch.g + 1,
-                    value,
-                )
-                unread = Branch(*made, is_leaf, player, made_at=0, step=None, on_solution=False)
+                place = -len(branches), branch.key, -1, state, "unread"
+                way = game.action_texts([move])[0], cost, branch.g + 1
+                unread = Branch(*place, *way, value, is_leaf, player, made_at=0, step=None, on_solution=False)
                 unread.probability = cost if dice.is_chance(position) else None
                 branches.append(unread)
     branches.sort(key=lambda branch: game.state_of(branch.state))

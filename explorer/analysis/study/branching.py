@@ -1,7 +1,7 @@
 """How fast a search grew: its effective branching factor, and its work by depth and by f."""
 
 from dataclasses import dataclass
-from math import expm1, log
+from math import expm1, log, nan
 
 import numpy as np
 
@@ -78,18 +78,17 @@ def _by_depth(reader: TraceReader) -> list[DepthLayer]:
 
 
 def f_layers(reader: TraceReader) -> list[FLayer]:
-    counts: list[list[float]] = []
     (all_f,) = reader.columns("expansions", "f")
     distinct, times = np.unique(all_f[~np.isnan(all_f)], return_counts=True)
+    counts: dict[float, int] = {}
+    level = nan
     for f, count in zip(distinct.tolist(), times.tolist(), strict=True):
-        if counts and same(counts[-1][0], f):
-            counts[-1][1] += count
-        else:
-            counts.append([f, count])
+        level = level if counts and same(level, f) else f
+        counts[level] = counts.get(level, 0) + count
     layers, total = [], 0
-    for f, count in counts:
-        layers.append(FLayer(f, int(count), total + int(count), (total + count) / total if total else None))
-        total += int(count)
+    for f, count in counts.items():
+        layers.append(FLayer(f, count, total + count, (total + count) / total if total else None))
+        total += count
     return layers
 
 

@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 
 from explorer.analysis.claims import Figure
 from explorer.analysis.measures import Measure, Measures, at_least
-from explorer.analysis.study.pairs import Pair
+from explorer.analysis.study.pairs import HeadToHead
 from explorer.analysis.study.standings import Cell, Standings
 from explorer.costs import cheaper
 
@@ -46,7 +46,7 @@ def _of_configurations(table: Standings) -> Iterator[Measure]:
             yield Measure(OfRuns.EXCESS, at_least(max(map(_excess, cells)), optima_are_known), about=about)
 
 
-def conclusions(table: Standings, pairs: Sequence[Pair]) -> Measures:
+def conclusions(table: Standings, pairs: Sequence[HeadToHead]) -> Measures:
     proved = [any(cell.answered and not cell.solved for cell in row.values()) for row in table.rows]
     claims = Measures(_of_configurations(table))
     claims += [

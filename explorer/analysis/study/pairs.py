@@ -8,14 +8,14 @@ from math import inf
 import numpy as np
 
 from explorer.analysis.study.signed_ranks import Significance, signed_rank_test
-from explorer.analysis.study.standings import Row, Standings, Summary
+from explorer.analysis.study.standings import InstanceCells, Standings, Summary
 from explorer.costs import cheaper
 
 EVERY_PAIR_UP_TO = 12  # configurations
 
 
 @dataclass(frozen=True)
-class Pair:
+class HeadToHead:
     """Each count of two is for `first`, then for `second`. Effort is the number of nodes generated."""
 
     first: str
@@ -36,11 +36,11 @@ class Pair:
     """Corrected for the number of pairs that were tested."""
 
 
-def solved_by_both(rows: Sequence[Row], first: str, second: str) -> list[Row]:
+def solved_by_both(rows: Sequence[InstanceCells], first: str, second: str) -> list[InstanceCells]:
     return [row for row in rows if first in row and second in row and row[first].solved and row[second].solved]
 
 
-def _significance(rows: Sequence[Row], first: str, second: str) -> Significance | None:
+def _significance(rows: Sequence[InstanceCells], first: str, second: str) -> Significance | None:
     """A problem that was drawn twice is no more evidence than one that was drawn once."""
     gaps = {row[first].run.problem_key: row[first].run.generated - row[second].run.generated for row in rows}
     if len(gaps) < 2 or not any(gaps.values()):
@@ -48,7 +48,7 @@ def _significance(rows: Sequence[Row], first: str, second: str) -> Significance 
     return signed_rank_test(list(gaps.values()))
 
 
-def _pair(rows: Sequence[Row], first: str, second: str) -> Pair | None:
+def _pair(rows: Sequence[InstanceCells], first: str, second: str) -> HeadToHead | None:
     """None if they never both ended on the same instance."""
     cells = [(row[first], row[second]) for row in rows if first in row and second in row]
     met = [(a.solved, b.solved) for a, b in cells if not (a.pending or b.pending)]
@@ -59,7 +59,7 @@ def _pair(rows: Sequence[Row], first: str, second: str) -> Pair | None:
     costs = [(a.cost, b.cost) for a, b in runs if a.cost is not None and b.cost is not None]
     ratios = [max(1, b.generated) / max(1, a.generated) for a, b in runs]
     test = _significance(shared, first, second)
-    return Pair(
+    return HeadToHead(
         first,
         second,
         both_solved=len(shared),
@@ -72,7 +72,7 @@ def _pair(rows: Sequence[Row], first: str, second: str) -> Pair | None:
     )
 
 
-def _with_holm(pairs: list[Pair]) -> list[Pair]:
+def _with_holm(pairs: list[HeadToHead]) -> list[HeadToHead]:
     tested = sorted((pair.p, place) for place, pair in enumerate(pairs) if pair.p is not None)
     corrected, floor = list(pairs), 0.0
     for rank, (p, place) in enumerate(tested):
@@ -86,7 +86,7 @@ def _strength(summary: Summary) -> tuple[int, float, float]:
     return -summary.solved, inf if median is None else median, summary.mean("generated")
 
 
-def pairs_of(table: Standings) -> list[Pair]:
+def pairs_of(table: Standings) -> list[HeadToHead]:
     """The first of a pair solved more, or else has the lower median effort. Of many, only the leader meets the rest."""
     names = [summary.name for summary in sorted(table.summaries, key=_strength)]
     wanted = combinations(names, 2) if len(names) <= EVERY_PAIR_UP_TO else ((names[0], other) for other in names[1:])

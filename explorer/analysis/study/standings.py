@@ -65,7 +65,7 @@ class Cell:
         return cost_ratio(self.run.cost, self.best_cost)
 
 
-Row = dict[str, Cell]
+InstanceCells = dict[str, Cell]
 """One instance's cells, by configuration."""
 
 
@@ -92,10 +92,10 @@ class Summary:
 
 @dataclass(frozen=True, repr=False)
 class Standings:
-    rows: list[Row]
+    rows: list[InstanceCells]
     repeats: int
     """Runs left out for another of the same configuration and instance."""
-    common: list[Row]
+    common: list[InstanceCells]
     """The instances that every configuration solved."""
     summaries: list[Summary]
 
@@ -149,7 +149,7 @@ def _medians(cells: Sequence[Cell]) -> dict[str, float | None]:
     return medians
 
 
-def _summary(name: str, cells: list[Cell], common: list[Row]) -> Summary:
+def _summary(name: str, cells: list[Cell], common: list[InstanceCells]) -> Summary:
     shared = [row[name] for row in common]
     return Summary(
         name=name,
@@ -165,16 +165,16 @@ def _summary(name: str, cells: list[Cell], common: list[Row]) -> Summary:
 
 def _merit(run: RunRecord) -> tuple[bool, bool, int, int]:
     """Which of two runs of one configuration stands for it: one that finished, or got further, or else the later."""
-    finished = run.status not in (*STOPPED, Status.RUNNING)
+    finished = run.status not in STOPPED
     return finished, run.cost is not None, 0 if finished else run.generated, run.id
 
 
-def _rows(runs: Sequence[RunRecord], optima: Mapping[str, float]) -> list[Row]:
+def _rows(runs: Sequence[RunRecord], optima: Mapping[str, float]) -> list[InstanceCells]:
     cheapest, instances = dict[str, float](), instances_of(runs)
     for run in runs:
         if run.cost is not None:
             cheapest[run.problem_key] = min(run.cost, cheapest.get(run.problem_key, inf))
-    rows = defaultdict[str, Row](dict)
+    rows = defaultdict[str, InstanceCells](dict)
     for run, instance, name in zip(runs, instance_names(runs, instances), configurations_of(runs), strict=True):
         if name not in rows[instance] or _merit(run) > _merit(rows[instance][name].run):
             optimum = optima.get(run.problem_key, None if run.expected == inf else run.expected)
@@ -189,6 +189,12 @@ def _as_read(name: str) -> list[str | float]:
     return [float(part) if place % 2 else part for place, part in enumerate(re.split(r"([0-9]+(?:\.[0-9]+)?)", name))]
 
 
+def _place_in(suite: str, name: str) -> int:
+    """One that it does not name comes last."""
+    place = suite.find(f'"{name}"')
+    return len(suite) if place < 0 else place
+
+
 def standings(runs: Sequence[RunRecord], optima: Mapping[str, float], suite: str = "") -> Standings:
     """`optima` is by problem. Configurations are in the order in which the text of a `suite` names them."""
     # An enumeration solves nothing, so it has no place among searches.
@@ -200,7 +206,7 @@ def standings(runs: Sequence[RunRecord], optima: Mapping[str, float], suite: str
     # An experiment's runs are numbered in whatever order its workers finished.
     names = sorted(by_name, key=lambda name: _as_read(by_name[name][0].run.configuration or ""))
     names = names if all(run.experiment for run in runs) else list(by_name)
-    names.sort(key=lambda name: suite.find(f'"{name}"') % (len(suite) + 1))
+    names.sort(key=lambda name: _place_in(suite, name))
     common = [row for row in rows if len(row) == len(names) and all(cell.solved for cell in row.values())]
     summaries = [_summary(name, by_name[name], common) for name in names]
     return Standings(rows, len(runs) - sum(map(len, rows)), common, summaries)

@@ -16,9 +16,9 @@ from explorer.analysis.study.branching import FLayer, f_layers
 from explorer.analysis.study.compare import Compared, compare
 from explorer.analysis.study.conclusions import conclusions
 from explorer.analysis.study.grouping import instance_names, instances_of
-from explorer.analysis.study.pairs import Pair, pairs_of
+from explorer.analysis.study.pairs import HeadToHead, pairs_of
 from explorer.analysis.study.spot_checks import spot_checks
-from explorer.analysis.study.standings import Row, Standings, mean_of, standings
+from explorer.analysis.study.standings import InstanceCells, Standings, mean_of, standings
 from explorer.errors import InputError, unknown
 from explorer.store.file.database import Store
 from explorer.store.records import RunRecord
@@ -57,7 +57,7 @@ class Study(Finding, Standings):
     store: str
     compared: list[Compared]
     """What `compare` gives for the same runs. It is empty if they are too many to list."""
-    pairs: list[Pair]
+    pairs: list[HeadToHead]
     pair: tuple[str, str] | None
     """The two to plot against each other."""
     by_depth: list[DepthRow]
@@ -82,9 +82,9 @@ class Study(Finding, Standings):
         return f"<study of {counted(len(self.summaries), 'configuration')} on {counted(self.instances, 'instance')}>"
 
 
-def _by_depth(common: list[Row], names: list[str]) -> list[DepthRow]:
+def _by_depth(common: list[InstanceCells], names: list[str]) -> list[DepthRow]:
     """An instance's depth is the length of its cheapest solution; for a game, the depth searched."""
-    groups = defaultdict[int, list[Row]](list)
+    groups = defaultdict[int, list[InstanceCells]](list)
     for row in common:
         best = min((cell.run for cell in row.values()), key=lambda run: (run.cost or 0, run.length or 0))
         groups[(best.deepest if best.is_game else best.length) or 0].append(row)
@@ -99,17 +99,17 @@ def _by_depth(common: list[Row], names: list[str]) -> list[DepthRow]:
     ]
 
 
-def _hardest_traced(rows: Sequence[Row]) -> Row:
+def _hardest_traced(rows: Sequence[InstanceCells]) -> InstanceCells:
     traced = [{name: cell for name, cell in row.items() if cell.run.has_trace and not cell.run.is_game} for row in rows]
     return max(traced, key=lambda row: (len(row), sum(cell.run.expanded for cell in row.values())))
 
 
-def _layers(store: Store, row: Row) -> dict[str, list[FLayer]]:
+def _layers(store: Store, row: InstanceCells) -> dict[str, list[FLayer]]:
     by_f = {name: cell.run for name, cell in row.items() if cell.run.search_kind.has_f_layers}
     return {name: layers for name, run in by_f.items() if (layers := f_layers(open_trace(store, run)))}
 
 
-def _plotted_pair(asked: Sequence[str], names: list[str], pairs: list[Pair]) -> tuple[str, str] | None:
+def _plotted_pair(asked: Sequence[str], names: list[str], pairs: list[HeadToHead]) -> tuple[str, str] | None:
     if strays := [name for name in asked if name not in names]:
         raise unknown("configuration", strays[0], names)
     if len(asked) not in (0, 2):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import inf
 
 from explorer.analysis.phrasing import counted, duration, fixed, number
-from explorer.analysis.study.pairs import EVERY_PAIR_UP_TO, Pair
+from explorer.analysis.study.pairs import EVERY_PAIR_UP_TO, HeadToHead
 from explorer.analysis.study.standings import Mean, Standings, Summary
 from explorer.render.document import Document, Heading, Table, cut_rows
 from explorer.trace import Status
@@ -110,13 +110,13 @@ def _medians(table: Standings) -> Document:
     return [note, Table(["configuration", *(f"median {key.replace('seconds', 'time')}" for key in measures)], rows)]
 
 
-def p_text(pair: Pair) -> str:
+def p_text(pair: HeadToHead) -> str:
     if (p := pair.p_holm) is None:
         return "–"
     return "≤1e-99" if p < 1e-99 else f"{p:.2g}" if pair.p_exact else f"≈{p:.2g}"
 
 
-def describe_pairs(table: Standings, pairs: Sequence[Pair]) -> Document:
+def describe_pairs(table: Standings, pairs: Sequence[HeadToHead]) -> Document:
     if not pairs:
         return []
 
@@ -142,7 +142,7 @@ def describe_pairs(table: Standings, pairs: Sequence[Pair]) -> Document:
     if len(table.summaries) > EVERY_PAIR_UP_TO:
         note += f" With more than {EVERY_PAIR_UP_TO} configurations, only the leader is held against the others."
     rows = list(map(list, zip(*columns.values(), strict=True)))
-    return [Heading("Pair by pair"), note, Table(list(columns), cut_rows(rows, _MOST_PAIRS))]
+    return [Heading("HeadToHead by pair"), note, Table(list(columns), cut_rows(rows, _MOST_PAIRS))]
 
 
 def describe_averages(table: Standings) -> Document:

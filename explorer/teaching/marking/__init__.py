@@ -8,7 +8,7 @@ from explorer.teaching.marking.claims import Ties
 
 
 @dataclass(frozen=True)
-class Fault:
+class Misstep:
     index: int
     """Of the first illegal pick. It is the answer's length if the answer stops early."""
     reason: Claim
@@ -20,7 +20,7 @@ class Marker(Protocol):
 
     def accepts(self, answer: list[str]) -> bool: ...
 
-    def fault(self, answer: list[str]) -> Fault | None: ...
+    def fault(self, answer: list[str]) -> Misstep | None: ...
 
     def allowed_after(self, picks: list[str]) -> list[str]:
         """What may follow some legal picks."""

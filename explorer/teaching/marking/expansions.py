@@ -12,7 +12,7 @@ from explorer.kinds import kind_of
 from explorer.kinds.by_arrival import Queue
 from explorer.search.plan import Plan
 from explorer.teaching.guided_search import Place, Trial, front_of, guided
-from explorer.teaching.marking import Fault
+from explorer.teaching.marking import Misstep
 from explorer.teaching.marking import claims as said
 from explorer.teaching.marking.claims import Obstacle, Ties
 from explorer.trace import TIES
@@ -100,21 +100,21 @@ class ExpansionMarker:
     def allowed_after(self, picks: list[str]) -> list[str]:
         return self._allowed(self.search_after(picks), len(picks))
 
-    def fault(self, answer: list[str]) -> Fault | None:
+    def fault(self, answer: list[str]) -> Misstep | None:
         trial = self._follow(answer)
         if (index := trial.mismatch) is None:
             return None
         allowed = self._allowed(trial, index)
         if not allowed:
-            return Fault(index, said.EndedBefore(answer[index], trial.goal), [])
+            return Misstep(index, said.EndedBefore(answer[index], trial.goal), [])
         if index == len(answer):
-            return Fault(index, said.StopsEarly(allowed), allowed)
+            return Misstep(index, said.StopsEarly(allowed), allowed)
         if self._plan.settles_ties:  # a search with free ties tells whether it is only the tie that is wrong
             free = guided(replace(self._plan, settles_ties=False), answer[: index + 1])
             if free.progress > index:
-                return Fault(index, self._out_of_turn(Obstacle.TIE_RULE, answer[index], allowed), allowed)
+                return Misstep(index, self._out_of_turn(Obstacle.TIE_RULE, answer[index], allowed), allowed)
             trial = free if free.progress == index and free.order[index:] else trial
-        return Fault(index, self._why_not(trial, index, allowed), allowed)
+        return Misstep(index, self._why_not(trial, index, allowed), allowed)
 
     def _out_of_turn(self, obstacle: Obstacle, pick: str, allowed: list[str]) -> Claim:
         return said.OutOfTurn(obstacle, pick, allowed, self._plan.algorithm.name)

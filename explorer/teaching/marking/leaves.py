@@ -12,7 +12,7 @@ from explorer.kinds import game_kind_of
 from explorer.search.loops.search import PAUSED, search_of
 from explorer.search.plan import Plan
 from explorer.search.transcriber import Transcriber
-from explorer.teaching.marking import Fault
+from explorer.teaching.marking import Misstep
 from explorer.teaching.marking.claims import Leaf, Ties, WrongLeaf
 from explorer.trace import CUTS, LEAF
 
@@ -96,7 +96,7 @@ class LeafMarker:
 
     def allowed_after(self, picks: list[str]) -> list[str]:
         due = self._compare(picks)[1][-1]
-        return [due.state] * bool(due.state)
+        return [due.state] if due.state else []
 
     def _cut_above(self, typed: str, leaves: list[_Leaf]) -> dict[str, Cutoff]:
         """The cutoff that hid a position. Where other moves may lead to it, no one cutoff is known to have."""
@@ -111,11 +111,11 @@ class LeafMarker:
                 return {state: cuts[state]}
         return {}
 
-    def fault(self, answer: list[str]) -> Fault | None:
+    def fault(self, answer: list[str]) -> Misstep | None:
         index, leaves = self._compare(answer)
         last = leaves[-1]
         due, allowed = (Leaf(last.state, last.value), [last.state]) if last.state else (None, [])
         if index == len(answer):
-            return Fault(index, WrongLeaf(None, due, {}, hidden=False), allowed) if due else None
+            return Misstep(index, WrongLeaf(None, due, {}, hidden=False), allowed) if due else None
         hidden_by = self._cut_above(answer[index], leaves)
-        return Fault(index, WrongLeaf(answer[index], due, hidden_by or last.cuts_before, bool(hidden_by)), allowed)
+        return Misstep(index, WrongLeaf(answer[index], due, hidden_by or last.cuts_before, bool(hidden_by)), allowed)
