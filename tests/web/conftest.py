@@ -12,7 +12,24 @@ from playwright.sync_api import expect, sync_playwright
 from explorer.web.app import create_app
 from explorer.web.server import listen
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Only the last list of features counts, so this one repeats Playwright's.
+OFF_IN_PLAYWRIGHT = (
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,"
+    "HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,"
+    "OptimizationHints,PaintHolding,PreconnectToSearch,SuppressFullscreenFromUnfocusedView,"
+    "TcpPortRandomizationWin,ThirdPartyStoragePartitioning"
+)
+# Even unseen, each new window would start processes to draw its own address bar, and one to spare.
+WINDOW_PARTS = (
+    "InitialWebUI,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
+    "WebUIOmniboxPopup,WebUIReloadButton"
+)
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    f"--disable-features={OFF_IN_PLAYWRIGHT},{WINDOW_PARTS}",
+]
 
 
 @pytest.fixture
