@@ -142,7 +142,7 @@ def check(
     """
     with session(db, as_json) as now:
         found = now.explorer.get(run).check(problem, algorithm, **given)
-        now.print(found, found.describe, yes=bool(found))
+        now.print(found, found.describe, yes=found.ok)
 
 
 @commands.command()

@@ -40,7 +40,7 @@ def test_they_run_compiled_and_every_reader_is_right_about_them(ex, squared):
 
     second = run.at(1).open_nodes[0]
     assert f"priority {second.g + second.h**2:g}" in " ".join(run.why(second.state).explanation)
-    assert run.verify().identical and run.check()
+    assert run.verify().identical and run.check().ok
 
     astar = ex.run("belt", "astar", start="cfbeda")
     assert astar.cost == belt_as_a_graph("cfbeda").true_costs()["cfbeda"]

@@ -57,6 +57,6 @@ def test_a_declared_rule_is_no_fault_but_is_named(cli, ex):
     mine = repeated(ex, ours, "mine", "astar", {})
     assert cli.json("check", mine.id, status=1)["cause"] == "missed-reopening"
     for course in ("aima", "cs188"):
-        assert cli.json("check", mine.id, "--convention", course)["counts"] == {}
+        assert cli.json("check", mine.id, "--convention", course)["ok"]
     with pytest.raises(InputError, match="option of a recorded search"):
         ex.record(width=2)

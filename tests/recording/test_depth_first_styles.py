@@ -36,7 +36,7 @@ def test_each_style_keeps_its_own_path_and_breaks_no_rule(ex, style, algorithm):
         with ex.record(algorithm=algorithm) as rec:
             path, cost = search(problem, rec, style, tells_g=seed % 4 != 0)
         run = ex.get()
-        assert (bool(run.check()), "out-of-order" in run.check().unchecked) == (True, False), seed
+        assert (run.check().ok, "out-of-order" in run.check().unchecked) == (True, False), seed
         if path and seed % 2:
             assert (run.path, run.cost) == (path, cost), seed
         elif path:

@@ -202,7 +202,7 @@ def test_a_returned_path_from_any_language(cli, write):
 )
 def test_a_title_stays_a_title(ex, title):
     run = told(ex, "expand S 0, generate G 1, goal G 1", title)
-    assert (run.problem, run.path, bool(run.check()), run.check().problem) == (str(title), ["S", "G"], True, None)
+    assert (run.problem, run.path, run.check().ok, run.check().problem) == (str(title), ["S", "G"], True, None)
 
 
 def test_a_problem_with_settings_must_load_and_must_fit(ex):
@@ -220,7 +220,7 @@ def test_tiles_as_tuples(ex):
 
     with ex.record("tiles", start="123405678", goal="123450678") as rec:
         astar((1, 2, 3, 4, 0, 5, 6, 7, 8), (1, 2, 3, 4, 5, 0, 6, 7, 8), slides, lambda board: 0, rec)
-    assert (rec.run.path, bool(rec.run.check()), rec.run.check().problem is None) == (
+    assert (rec.run.path, rec.run.check().ok, rec.run.check().problem is None) == (
         ["123405678", "123450678"],
         True,
         False,

@@ -47,13 +47,13 @@ def test_a_correct_astar_is_recorded_as_ours_and_passes_the_check(ex, seed):
     problem = random_problem(seed, 14)
     mine, ours = recorded(ex, problem), ex.run(problem)
     assert_whole(ex, mine)
-    assert mine.check()
+    assert mine.check().ok
     assert (mine.cost, mine.reopened, expanded(ex, mine)) == (ours.cost, ours.reopened, expanded(ex, ours))
     assert ours.status != "solved" or ex.diff(mine, ours).identical
     assert [frame.open for frame in mine.replay().steps] == [frame.open for frame in ours.replay().steps]
     assert (mine.audit().admissible, mine.optimal) == ("unknown", False)
     for name in ("bfs", "dfs", "ucs", "greedy", "wastar", "ids", "beam", "branch-bound", "bidirectional"):
-        assert ex.run(problem, name).check()
+        assert ex.run(problem, name).check().ok
 
 
 @pytest.mark.parametrize(
@@ -162,7 +162,7 @@ def test_a_posthoc_export_follows_its_rules_and_reads_back(ex, name):
     assert (written["version"], written["views"]["main"][0]["$"]) == ("1.4.0", "rect")
     assert all(event["id"] and "pId" in event and "x" in event for event in written["events"])
     (copy,) = ex.import_file(name)
-    assert (ex.diff(run, copy).identical, copy.path, bool(copy.check())) == (True, run.path, True)
+    assert (ex.diff(run, copy).identical, copy.path, copy.check().ok) == (True, run.path, True)
 
 
 def test_graphml_and_csv_exports(ex):
@@ -195,8 +195,8 @@ def test_the_public_posthoc_traces(ex, data):
     assert (found.cause, found.state) == ("cost", "1644")
     assert ex.diff(runs["v1.0.5_astar"], runs["v1.4.0_astar"]).identical
     assert runs["v1.4.0_ny-astar"].cost == 0.979
-    assert runs["v1.0.5_astar"].check() and runs["v1.4.0_ny-astar"].check()
-    assert not runs["v1.0.5_faulty-astar"].check()
+    assert runs["v1.0.5_astar"].check().ok and runs["v1.4.0_ny-astar"].check().ok
+    assert not runs["v1.0.5_faulty-astar"].check().ok
     for run in runs.values():
         assert run.audit().admissible == "unknown"
         assert str(run.replay())
@@ -229,7 +229,7 @@ def test_a_search_that_keeps_first_paths_is_recorded_as_it_ran(ex, algorithm, se
                 rec.generate(child, h=problem.h[child], cost=cost)
                 waiting += [(g + cost, [*path, child])] * (child not in seen)
                 seen.add(child)
-    assert (rec.run.reopened, bool(rec.run.check())) == (0, True)
+    assert (rec.run.reopened, rec.run.check().ok) == (0, True)
     assert rec.run.path == (path if path[-1] == "G" else [])
 
 

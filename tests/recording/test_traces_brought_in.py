@@ -49,17 +49,15 @@ def test_a_trace_is_not_tied_to_a_file_or_to_an_example_that_starts_elsewhere(ex
     write("roads.json", '{"edges": [["Arad", "Bucharest", 1]], "start": "Arad", "goal": "Bucharest"}')
     assert imported(GREEDY_ON_ROMANIA, problem="roads.json").check().problem is None
     assert imported(GREEDY_ON_ROMANIA[1:], problem="romania").check().problem is None
-    assert copied(ex, ex.run("romania", goal="Craiova"), "copy.jsonl").check()
+    assert copied(ex, ex.run("romania", goal="Craiova"), "copy.jsonl").check().ok
 
 
 def test_a_check_without_the_problem_is_no_pass(cli, imported):
     run = imported([("Arad", 366, [("Bucharest", 400, 0)])], problem="my map", algorithm="astar")
     assert cli("check", run.id).startswith("Inconclusive: no fault was found in run 1, but it was not held against")
-    found = cli.json("check", run.id)
-    assert (found["verdict"], found["ok"]) == ("inconclusive", None)
+    assert cli.json("check", run.id)["verdict"] == "inconclusive"
     assert imported(GREEDY_ON_ROMANIA, problem="romania", algorithm="mine").check().verdict == "inconclusive"
     assert imported(GREEDY_ON_ROMANIA, problem="romania", algorithm="greedy").check().verdict == "passed"
-    assert imported(GREEDY_ON_ROMANIA, problem="romania", algorithm="greedy").check().ok
 
 
 def test_without_the_problem_a_low_cost_is_not_blamed_on_h_alone(imported):
@@ -72,7 +70,7 @@ def test_a_check_says_that_it_assumed_astar_and_what_else_fits(imported):
     assert (run.check().assumed, run.check().verdict) == ("astar", "faulty")
     assert "A* was assumed" in str(run.check())
     assert "`check 1 -a greedy`" in str(run.check())
-    assert (bool(run.check(algorithm="greedy")), run.check(algorithm="greedy").assumed) == (True, None)
+    assert (run.check(algorithm="greedy").ok, run.check(algorithm="greedy").assumed) == (True, None)
 
 
 def test_an_export_keeps_the_fault_of_a_returned_path(ex, imported, write):
@@ -88,7 +86,7 @@ def test_an_export_keeps_the_fault_of_a_returned_path(ex, imported, write):
 
 def test_an_export_keeps_the_rules_that_a_search_gave_up(ex):
     found = copied(ex, ex.run("inconsistent", duplicates="update"), "copy.jsonl").check()
-    assert found
+    assert found.ok
     assert "not recorded" not in str(found)
 
 
@@ -105,4 +103,4 @@ def test_a_run_comes_back_from_posthoc_with_its_own_ending(ex, problem, algorith
     run = ex.run(problem, algorithm, **options)
     back = copied(ex, run, f"copy.trace.{suffix}")
     assert (back.status, back.cost, back.path) == (run.status, run.cost, run.path)
-    assert back.check()
+    assert back.check().ok

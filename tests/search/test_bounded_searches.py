@@ -103,7 +103,7 @@ def test_the_head_of_open_in_a_replay_is_what_is_expanded_next(ex, algorithm, op
         run = ex.run(problem_for(seed), algorithm, **options)
         frames = run.replay(0, None, None).steps
         assert [frame.open[0] for frame in frames[:-1]] == expanded(ex, run)
-        assert run.check()
+        assert run.check().ok
 
 
 @pytest.mark.parametrize("priority", [lopsided, paired])

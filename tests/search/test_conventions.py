@@ -56,7 +56,7 @@ def test_the_trace_is_that_of_an_agenda_and_is_graded_and_checked_as_right(ex, t
         whole = len(wanted) <= STEPS
         run = run_in(ex, "python", problem.built_in(), algorithm, "given", max_generated=150, **options)
         assert_replays_as(run, [(state, [p[-1] for p in paths], closed) for state, paths, closed in wanted], whole)
-        assert run.check()
+        assert run.check().ok
         if whole:
             assert run.path == next(iter(wanted[-1][1]), [])
             free = {name: value for name, value in options.items() if name not in ("ties", "children")}
@@ -85,7 +85,7 @@ def test_a_bounded_search_takes_siblings_by_name_and_may_loop(ex, ties, tree):
         run = ex.run(problem, "dls", depth=3, ties=ties, tree=tree)
         assert expanded(ex, run) == [step[0] for step in naive.stack_search(problem, 3, False, ties != "fifo", tree)]
         assert Explorer.grade(problem, expanded(ex, run), "dls", depth=3, ties=ties, tree=tree).legal
-        assert run.check()
+        assert run.check().ok
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_a_tree_search_keeps_its_guarantee(ex, algorithm, repeats):
         best = problem.true_costs()["S"]
         assert run.status in (("limit", "unsolvable") if best == inf else ("solved",))
         assert best == inf or best <= run.cost <= best * (2 if algorithm == "focal" else 1)
-        assert run.check()
+        assert run.check().ok
 
 
 def test_a_large_search_that_cannot_compile_its_ties_says_so(ex):
@@ -167,7 +167,7 @@ def test_an_extended_set_needs_a_consistent_heuristic(ex):
 def test_a_course_is_stored_as_its_options_and_repeats(ex, convention, algorithm):
     run = run_in(ex, "python", "romania", algorithm, convention=convention)
     assert run.verify().identical
-    assert run.check()
+    assert run.check().ok
     assert f"--convention {convention}" in Explorer.grade("romania", expanded(ex, run), algorithm).fits
 
 

@@ -105,9 +105,9 @@ def test_focal_and_arastar_runs_of_an_earlier_release_verify_although_todays_dif
     Path("old.db").write_bytes(gzip.decompress(Path(__file__).with_name("former-loops.db.gz").read_bytes()))
     with Explorer("old.db") as old:
         for run in old.runs():
-            assert run.verify().identical and run.check()
+            assert run.verify().identical and run.check().ok
             instance = stored_instance(old.store, run, None)
             table = {"S": 4, "A": 4, "B": 1, "C": 5, "D": 2, "G": 0}
             today = old.run(instance, run.algorithm, table, factor=run.options["factor"])
             assert rows(old, today, "priorities") != rows(old, run, "priorities")
-            assert today.verify().identical and today.check()
+            assert today.verify().identical and today.check().ok

@@ -20,11 +20,10 @@ _OTHER_THAN_ASTAR = ("greedy", "ucs", "bfs", "dfs")
 
 @dataclass(frozen=True)
 class Check(Finding):
-    """True if nothing was found. Only `ok` and `verdict` say whether that is a pass."""
+    """True if nothing was found. Only `verdict` says whether that is a pass."""
 
     run: int
-    ok: bool | None
-    """True for a pass, false for a fault, and None if the check is inconclusive."""
+    ok: bool
     verdict: str
     """passed, faulty, or inconclusive: no fault was found, but there is something in `unseen`."""
     counts: dict[str, int]
@@ -54,7 +53,7 @@ class Check(Finding):
         return f"{premise}Run {self.run} breaks no invariant, and agrees with {self.problem}"
 
     def __bool__(self) -> bool:
-        return not self.counts
+        return self.ok
 
 
 def _starts_right(history: History, problem: Problem, found: Violations) -> bool:
@@ -131,7 +130,7 @@ def check(reader: TraceReader, problem: Problem | None = None) -> Check:
     counts, violations = found.in_order()
     return Check(
         run=run.id,
-        ok=False if counts else None if found.unseen else True,
+        ok=not counts,
         verdict="faulty" if counts else "inconclusive" if found.unseen else "passed",
         counts=counts,
         violations=violations,
