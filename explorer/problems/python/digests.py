@@ -98,6 +98,14 @@ class _Hasher(cloudpickle.Pickler):
         file = getattr(sys.modules.get(package), "__file__", None)
         return package == self._home or not file or not _is_installed(package, file)
 
+    def _globals_of(self, function: FunctionType) -> dict[str, object]:
+        """Cloudpickle finds those that a function uses, if it cannot be imported, as a copy cannot."""
+        scope = function.__globals__
+        # It gets the names alone: for each package among the values it would go through all imported modules.
+        names = dict.fromkeys(scope) | {name: scope[name] for name in scope.keys() & {"__name__"}}
+        copy = FunctionType(function.__code__, names, closure=function.__closure__)
+        return {name: scope[name] for name in self.reducer_override(copy)[2][1]["__globals__"]}
+
     def _parts(self, value: Any) -> list[object]:
         """What to pickle for a value. Left alone, pickle gives only the name of code, and a set in any order."""
         kind = type(value)
@@ -106,9 +114,7 @@ class _Hasher(cloudpickle.Pickler):
         if kind is CodeType:
             return [[value.co_code, value.co_exceptiontable, value.co_consts, value.co_names, value.co_varnames]]
         if kind is FunctionType and (self.is_users(value) or self.reducer_override(value) is not NotImplemented):
-            # cloudpickle finds the globals that a function uses, if it cannot be imported, as a copy cannot.
-            copy = FunctionType(value.__code__, value.__globals__, closure=value.__closure__)
-            used = self.reducer_override(copy)[2][1]["__globals__"]
+            used = self._globals_of(value)
             return [[value.__code__, value.__defaults__, value.__kwdefaults__, value.__closure__, vars(value), used]]
         if isinstance(value, type):
             followed = any(map(self.is_users, [value, *filter(inspect.isfunction, vars(value).values())]))
