@@ -1,6 +1,7 @@
 import gc
 import json
 import os
+import sqlite3
 from contextlib import closing
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from explorer.store.file import database, migrate
 from explorer.store.format import APPLICATION_ID, REVISION
 from tests.problems.outside_domain import Lamps
 from tests.support import DATA, ROOT
+
+STORE_TESTS = ROOT / "tests" / "store"
 
 os.environ["EXPLORER_CACHE"] = str(ROOT / ".test_cache")
 os.environ.pop("EXPLORER_DB", None)
@@ -67,8 +70,30 @@ def new_stores_copy_their_schema(request, monkeypatch, migrated_schema):
             for statement in migrated_schema:
                 driver.execute(statement)
 
-    if not request.path.is_relative_to(ROOT / "tests" / "store"):
+    if not request.path.is_relative_to(STORE_TESTS):
         monkeypatch.setattr(migrate, "upgrade", upgrade)
+
+
+@pytest.fixture(scope="session")
+def first_engine():
+    engine = database._engine(lambda: sqlite3.connect(":memory:"))
+    engine.connect().close()  # which sets up its dialect
+    return engine.execution_options(compiled_cache={})
+
+
+@pytest.fixture(autouse=True)
+def stores_share_their_compiled_statements(request, monkeypatch, first_engine):
+    """SQLAlchemy would write the same SQL anew for each store. The store's own tests let it."""
+    new_engine = database._engine
+
+    def sharing_engine(creator):
+        engine = new_engine(creator)
+        engine.dialect = first_engine.dialect
+        engine.update_execution_options(**first_engine.get_execution_options())
+        return engine
+
+    if not request.path.is_relative_to(STORE_TESTS):
+        monkeypatch.setattr(database, "_engine", sharing_engine)
 
 
 @pytest.fixture
