@@ -33,7 +33,7 @@ def readers_lines(pattern):
 
 def test_hardly_any_reader_interprets_a_disciplines_traits():
     lines = readers_lines(rf"(discipline|rule)\.({'|'.join(TRAITS)})\b")
-    assert len(lines) <= 6, "\n".join(lines)  # they make or validate the discipline of someone else's search
+    assert len(lines) <= 5, "\n".join(lines)  # they make or validate the discipline of someone else's search
 
 
 def test_readers_do_not_branch_more_often_on_what_a_kind_answers():
@@ -41,7 +41,7 @@ def test_readers_do_not_branch_more_often_on_what_a_kind_answers():
     facts = [name for name in names if not callable(getattr(SearchKind, name, None))]
     asks = rf"(kind|search|kind_of\([\w.]+\))\.({'|'.join(facts)})\b"
     lines = readers_lines(rf"\b(if|elif|and|or|not)\b.*{asks}|{asks}.*\b(if|and|or)\b")
-    assert len(lines) <= 104, "ask the kind for the answer itself, in place of a fact to branch on"
+    assert len(lines) <= 103, "ask the kind for the answer itself, in place of a fact to branch on"
 
 
 def test_every_built_in_algorithm_has_a_kind():
