@@ -212,7 +212,7 @@ def _in_tables(audit: Audit, beyond: list[Overestimate], full_paths: bool) -> Do
 def describe_audit(audit: Audit, full_paths: bool = False, kind: str = "trace", remedy: str = "") -> Document:
     too_high, too_steep = (audit.claims.of(kind) for kind in (OfHeuristic.OVERESTIMATES, OfHeuristic.INCONSISTENCIES))
     evidence = {
-        "admissible": f"h is too high at {how_many(too_high, 'state')}",
+        "admissible": f"h is too high {'at' if too_high.exact else 'in'} {how_many(too_high, 'state')}",
         "consistent": f"h falls by more than the cost on {how_many(too_steep, 'edge')}",
         "h(goal) = 0": ", ".join(f"h({goal['state']}) = {number(goal['h'])}" for goal in audit.nonzero_goals),
     }

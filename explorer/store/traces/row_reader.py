@@ -189,7 +189,8 @@ class RowReader(TraceReader):
         if isinstance(keys, range) and keys.step == 1:
             tests, bound = _split({counter_of(table): keys})
             return self._fetch(_sql(_values, table, names, tests), **bound)
-        return self._fetch(_sql(_picked, table, names), keys=json.dumps([int(key) for key in keys]))
+        wanted = [int(key) for key in keys]
+        return self._fetch(_sql(_picked, table, names), keys=json.dumps(wanted)) if wanted else []
 
     def _find(self, table: str, names: Sequence[str], only: Filter, most: int | None = None) -> list[RowValues]:
         tests, bound = _split(only)
