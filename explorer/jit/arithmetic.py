@@ -39,10 +39,18 @@ def _shifts_right(number: int, places: int) -> bool:
 
 
 def _raises_to(base: int, exponent: int) -> bool:
-    """A negative exponent gives a float, and numba takes a huge one for a float."""
+    """A negative exponent gives a float."""
     if exponent == 2:  # the usual one, which needs no `pow`
         return -(2**31) <= base <= 2**31
     return 0 <= exponent < 2**16 and abs(float(base)) ** float(exponent) < 2.0**63 - 2.0**20
+
+
+def _power(base: int, exponent: int) -> int:
+    """Some releases of numba round theirs through a float."""
+    result = 1
+    for _ in range(exponent):
+        result *= base
+    return result
 
 
 def _divides_whole(dividend: int, divisor: int) -> bool:
@@ -95,6 +103,8 @@ class _Code:
             return self._builder.extract_value(both, 0)
         if operation in _GIVES_PYTHONS_ANSWER:
             self._require(_GIVES_PYTHONS_ANSWER[operation], *words)
+        if operation is operator.pow:
+            return self._context.compile_internal(self._builder, _power, _WORD(_WORD, _WORD), words)
         return self.as_numba_would(operation, signature, words)
 
     def as_numba_would(self, operation: Operator, signature: Any, values: list[Any]) -> Any:
