@@ -12,6 +12,7 @@ import pytest
 
 import explorer
 from explorer import InputError, extending
+from explorer.analysis.replay.search_tree import search_tree
 from explorer.recording.record import plan_for, record_run
 from explorer.teaching.practice import obstacle
 from tests.outside.registering import walk  # noqa: F401
@@ -157,3 +158,22 @@ def test_a_process_without_the_file_tells_only_what_the_trace_shows(ex, roads):
     assert str(runs[0].replay()) in told and str(runs[1].replay()) in told
     assert cause == "seed" and "out-of-order" in unchecked
     assert "this process has not registered" in refusal
+
+
+def test_its_export_is_imported_where_its_kind_is_not_known(ex, roads):
+    run = ex.run(roads, "walk", seed=1)
+    (file,) = ex.export([run], "walk.jsonl")
+    later = "import explorer, sys; print(explorer.Explorer('other.db').import_file(sys.argv[1])[0].replay())"
+    assert subprocess.check_output([sys.executable, "-X", "utf8", "-c", later, file], encoding="utf-8").strip() == str(
+        run.replay()
+    )
+
+
+def test_a_rejected_move_back_to_the_start_leaves_it_the_root(ex, roads):
+    run = ex.run(roads, "walk", seed=1, max_generated=3)
+    ex.store.write(lambda store: store.exec_driver_sql("UPDATE edges SET dst = 0, outcome = 'pruned' WHERE step = 3"))
+    ex.store.write(lambda store: store.exec_driver_sql("DELETE FROM nodes WHERE node = 3"))
+    ex.store.write(lambda store: store.exec_driver_sql("UPDATE runs SET nodes = 3"))
+    run = ex.get(run.id)
+    assert run.why("S").explanation[0].startswith("It is the start")
+    assert [branch.outcome for branch in search_tree(run.reader, 9).branches] == ["root", "new", "new", "pruned"]

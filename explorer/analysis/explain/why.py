@@ -66,7 +66,7 @@ class Why(Finding):
 def happenings(reader: TraceReader, nodes: list[int]) -> list[Happening]:
     edges = reader.edges_into(nodes, "step", "outcome", "dst", "src", "g")
     parents = reader.states(row[3] for row in edges[: 50 * EVENTS_TOLD])
-    made = {row[2] for row in edges if row[1] in ("new", "pruned")}
+    made = {row[2] for row in edges if row[1] in ("new", "pruned")} - {0}  # the first node is always a root
     expansions = reader.expansions_of(nodes, "step", "node", "g")
     first_g = {node: g for _, node, g in reversed(expansions)}  # other code may begin with any g
     found = [Happening(0, "start", node, g=first_g.get(node, 0.0)) for node in nodes if node not in made][:1]

@@ -12,7 +12,7 @@ import numpy as np
 
 from explorer.errors import InputError
 from explorer.store.records import read_path
-from explorer.store.traces.reader import Column, Integers, TraceReader
+from explorer.store.traces.reader import Column, Integers, TraceReader, roots_beside
 from explorer.trace import BACKWARD, DUPLICATE, NEW, OUTCOMES, PRUNED, STOPPED
 
 
@@ -58,7 +58,7 @@ class WholeTree:
     def __init__(self, reader: TraceReader) -> None:
         self.reader, run = reader, reader.record
         step, dst, outcome, g = reader.columns("edges", "step", "dst", "outcome", "g")
-        self.roots = np.flatnonzero(np.bincount(dst[(outcome == NEW) | (outcome == PRUNED)], minlength=run.nodes) == 0)
+        self.roots = roots_beside(dst[(outcome == NEW) | (outcome == PRUNED)], run.nodes)
         zeros = np.zeros(len(self.roots), np.int64)
         self.made_at, self.node = np.append(zeros, step), np.append(self.roots, dst)
         self.outcome, self.g = np.append(zeros + NEW, outcome), np.append(zeros, g)

@@ -24,7 +24,6 @@ from explorer.formats.traces.headings import declared_order, imported_columns
 from explorer.formats.traces.json_rows import chunks_in
 from explorer.formats.traces.run_stream import BATCH_ROWS, Ending, Incoming, finished
 from explorer.formats.traces.spelling import Spelling, StateTexts
-from explorer.kinds import SEARCH_KINDS
 from explorer.problems.instance import Instance
 from explorer.problems.state_names import text_of
 from explorer.store.models import TRACE_TABLES
@@ -154,7 +153,7 @@ class _Rows:
         fields = {field: _typed(rule, field, kind, needed=True) for field, kind in kinds.items()}
         discipline = Discipline.stored(fields, _typed(header, "algorithm", str, needed=True))
         status = _typed(header, "status", str, needed=True)
-        if discipline.order not in SEARCH_KINDS or discipline.ties not in TIES or status not in tuple(Status):
+        if discipline.ties not in TIES or status not in tuple(Status):
             raise InputError('the run\'s "status" or "discipline" is not one that this version knows')
         names = (_typed(header, field, str, needed=True) for field in ("problem", "algorithm", "heuristic"))
         self._columns = imported_columns(*names, discipline, abs(_typed(header, "rounding", float) or 0))  # type: ignore[call-arg]

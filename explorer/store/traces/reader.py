@@ -102,6 +102,11 @@ def _among(column: Column, values: Collection[int] | Collection[str]) -> NDArray
     return np.isin(column, np.fromiter(values, np.int64))
 
 
+def roots_beside(made: Integers, nodes: int) -> Integers:
+    """The nodes that no new or pruned edge made. The first is one, even if a move back to it was pruned."""
+    return np.flatnonzero(np.bincount(made[made > 0], minlength=nodes) == 0)
+
+
 class TraceReader(ABC):
     """The trace of one run; `open_trace` makes it. A run that is still growing is read as far as its record says.
 
@@ -207,9 +212,8 @@ class TraceReader(ABC):
         return [(node, text) for node, text in enumerate(texts) if text.replace(" ", "") == bare]
 
     def roots(self) -> Integers:
-        """The nodes that no edge made."""
         (made,) = self._filtered("edges", ["dst"], {"outcome": (NEW, PRUNED)})
-        return np.flatnonzero(np.bincount(made, minlength=self.record.nodes) == 0)
+        return roots_beside(made, self.record.nodes)
 
     # Questions about what happened to some nodes.
 
