@@ -12,6 +12,8 @@ from typing import Annotated, Any, Protocol, TypeVar, get_args, get_type_hints
 import numpy as np
 from numpy.typing import DTypeLike
 
+from explorer.errors import InputError
+
 R = TypeVar("R")
 R_co = TypeVar("R_co", covariant=True)
 
@@ -25,6 +27,8 @@ _MOST_ROWS_AT_FIRST, _MOST_BYTES_AT_FIRST = 1 << 22, 1 << 28
 
 class Rows(Protocol[R_co]):
     def __getitem__(self, number: Any, /) -> R_co: ...
+
+    def __len__(self) -> int: ...
 
 
 class Numbers(Protocol):
@@ -96,9 +100,11 @@ def grow(rows: object, size: int) -> None:
 def chain(rows: Rows[Any], node: int) -> list[int]:
     """The nodes from a root down to `node`, by their `parent` fields."""
     parent_of = rows["parent"].item if isinstance(rows, np.ndarray) else lambda i: rows[i].parent
-    nodes = []
+    nodes, most = [], len(rows)
     while node >= 0:
         nodes.append(node)
+        if len(nodes) > most:
+            raise InputError("the path's parents form a circle; a search that walks back needs a node for each visit")
         node = parent_of(node)
     return nodes[::-1]
 
