@@ -7,6 +7,7 @@ import subprocess
 import sys
 from itertools import accumulate, pairwise
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,6 +15,7 @@ import explorer
 from explorer import InputError, extending
 from explorer.analysis.replay.search_tree import search_tree
 from explorer.recording.record import plan_for, record_run
+from explorer.search.structures.rows import chain
 from explorer.teaching.practice import obstacle
 from tests.outside.registering import walk  # noqa: F401
 from tests.support import trace
@@ -177,3 +179,20 @@ def test_a_rejected_move_back_to_the_start_leaves_it_the_root(ex, roads):
     run = ex.get(run.id)
     assert run.why("S").explanation[0].startswith("It is the start")
     assert [branch.outcome for branch in search_tree(run.reader, 9).branches] == ["root", "new", "new", "pruned"]
+
+
+def test_a_node_that_is_expanded_twice_is_drawn_with_both_steps(ex, roads):
+    run = ex.run(roads, "walk", seed=1, max_generated=3)
+    ex.store.write(lambda store: store.exec_driver_sql("UPDATE expansions SET node = 1 WHERE step = 3"))
+    run = ex.get(run.id)
+    steps = [(branch.step, branch.again) for branch in search_tree(run.reader, 9).branches]
+    assert steps == [(1, []), (2, [3]), (None, []), (None, [])]
+    run.draw("walk.dot")
+    assert Path("walk.dot").read_text("utf-8").count("expanded 2 times") == 1
+
+
+def test_parents_that_form_a_circle_are_refused():
+    nodes = [SimpleNamespace(parent=parent) for parent in (-1, 0, 3, 2)]
+    assert chain(nodes[:2], 1) == [0, 1]
+    with pytest.raises(InputError, match="form a circle"):
+        chain(nodes, 3)

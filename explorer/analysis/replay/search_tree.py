@@ -32,7 +32,7 @@ class Branch:
     player: str | None
     made_at: int
     step: int | None
-    """When it was expanded."""
+    """When it was first expanded."""
     on_solution: bool
     folded: int = 0
     """How many nodes below it are not shown."""
@@ -42,6 +42,8 @@ class Branch:
     """In a game: (seq, kind, value, cutoff)."""
     probability: float | None = None
     """Of a move of chance, where that is known."""
+    again: list[int] = field(default_factory=list)
+    """The later steps that expanded it, as a search does that stays where it is."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,9 @@ class WholeTree:
             raise InputError(f"the expansions of run {run.id} do not fit its edges")
         self.parent = np.append(zeros - 1, self.expanded[step - 1])
         self.step = np.zeros(len(self.node), np.int64)
-        self.step[self.expanded] = np.arange(1, run.expanded + 1)
+        steps = np.arange(1, run.expanded + 1)
+        self.step[self.expanded[::-1]] = steps[::-1]  # backwards, so that the first stays
+        self.repeats = steps[self.step[self.expanded] != steps]
         self.by_parent = np.argsort(self.parent, kind="stable")
         self._first_child = np.bincount(self.parent + 1, minlength=len(self.node) + 1).cumsum()
 
@@ -206,6 +210,8 @@ def branches_of(
             on_solution=key in solution,
             skipped=skipped,
         )
+    for step in tree.repeats[np.isin(tree.expanded[tree.repeats - 1], keys)].tolist():
+        branches[tree.expanded[step - 1]].again.append(step)
     for branch in branches.values():
         if branch.player == "chance":
             _add_probabilities(tree, branch, branches)

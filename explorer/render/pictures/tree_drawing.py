@@ -88,6 +88,8 @@ def _label(run: RunRecord, branch: Branch, change: str | None) -> str:
     remarks = ["goal"] if branch.is_goal else []
     if branch.outcome not in ("root", "new"):
         remarks.append(branch.outcome)
+    if branch.again:
+        remarks.append(f"expanded {len(branch.again) + 1:,} times")
     figures = text(costs if shown == "f" else f"{shown} = {costs}", colour, 11) if costs else ""
     return stacked(
         title,

@@ -58,7 +58,7 @@ export class TreePicture {
     const height = this.painter.measure(boxes);
     for (const box of boxes.toReversed()) {
       const steps = this.scene.game ? box.events.map(({ step }) => step) : box.step ? [box.step] : [];
-      for (const step of steps) inHand.set(step, box);
+      for (const step of steps.concat(box.again ?? [])) inHand.set(step, box);
       const first = box.children.reduce((least, child) => Math.min(least, child.appears), steps[0] ?? Infinity);
       box.appears = !box.above ? 0 : this.scene.game ? first : box.made_at;
       box.y = box.depth * (height + LEVEL_GAP);

@@ -13,7 +13,11 @@ const LISTS = {
     order: "newest first",
     of: (frame) => [frame.closed_size, frame.closed_nodes.toReversed()],
   },
-  generated: { title: "Generated", order: "at this step", of: (frame) => [frame.generated_size, frame.generated] },
+  generated: {
+    title: "Generated",
+    order: "kept at this step",
+    of: (frame) => [frame.generated_size, frame.generated],
+  },
   events: { of: (frame) => [frame.step, frame.events.toReversed()] },
 };
 
