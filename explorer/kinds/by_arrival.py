@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from explorer.kinds.open_list import OpenList
-from explorer.kinds.questions import Entries, Figures, Fork, Occasion, OpenEntries, Reason, Remark
-from explorer.trace import Discipline
+from explorer.kinds.questions import Entries, Figures, Fork, Obstacle, Occasion, OpenEntries, Reason, Remark
 
 
 class _ByArrival(OpenList):
     goes_by_arrival = True
+    has_plain_open = True
     measure = "moves"
 
     def faults(self, options: Mapping[str, Any], is_ours: bool) -> set[str]:
@@ -18,16 +18,13 @@ class _ByArrival(OpenList):
     def why_it_passed_a_goal(self, fork: Fork) -> str | None:
         return "tie" if fork.ties_by_arrival() else None
 
-    @property
-    def has_plain_open(self) -> bool:
-        return True
-
     def figures(self, has_h: bool) -> str:
         return super().figures(has_h) if has_h else ""
 
 
 class Queue(_ByArrival):
     name = "queue"
+    promised_factor = 1.0
 
     def turn(self, entries: Entries) -> Figures:
         return entries.depth
@@ -35,15 +32,12 @@ class Queue(_ByArrival):
     def why_its_turn_came(self, node: Occasion) -> Reason:
         return Remark.OLDEST if node.is_ours else None
 
-    @property
-    def promised_factor(self) -> float:
-        return 1.0
-
 
 class Stack(_ByArrival):
     """The newest family goes first. Within it, the last child does, or the first, or the one with the least h."""
 
     name = "stack"
+    why_not_yet = Obstacle.OLDER
     newest_first = True
 
     def turn(self, entries: Entries) -> Figures:
@@ -75,10 +69,6 @@ class DepthFirst(OpenList):
     makes_all_successors = False
     newest_first = True
 
-    def __init__(self, rule: Discipline) -> None:
-        super().__init__(rule)
-        self.goes_by_f = rule.bound_on != "depth"
-
     def turn(self, entries: Entries) -> Figures:
         return -entries.since
 
@@ -88,10 +78,13 @@ class DepthFirst(OpenList):
     def why_its_turn_came(self, node: Occasion) -> Reason:
         return Remark.WITHIN_BOUND if node.is_ours else None
 
+    def deciding_f(self, f: float) -> float | None:
+        return None if self.bound_on == "depth" else f
+
     def why_it_passed_a_goal(self, fork: Fork) -> str | None:
         if fork.both_are_ours:
             return "bound"
         return "tie" if fork.ties_by_f() else None
 
     def figures(self, has_h: bool) -> str:
-        return super().figures(has_h) if has_h or self.goes_by_f else ""
+        return super().figures(has_h) if has_h or self.bound_on != "depth" else ""

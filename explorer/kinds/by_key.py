@@ -9,8 +9,6 @@ from explorer.trace import Discipline
 
 
 class _ByKey(OpenList):
-    goes_by_f = True
-
     def sort_keys(self, entries: OpenEntries) -> dict[str, Figures]:
         keys, (h_sign, time_sign) = {"turn": self.turn(entries)}, self.rule.tie_signs
         if self.two_sided:
@@ -23,6 +21,9 @@ class _ByKey(OpenList):
 
     def shown_key(self, key: float) -> float:
         return key
+
+    def deciding_f(self, f: float) -> float:
+        return f
 
     def why_it_passed_a_goal(self, fork: Fork) -> str | None:
         return "tie" if self.sorted_by or fork.ties_by_f() else None
@@ -48,7 +49,9 @@ class BestFirst(_ByKey):
     def __init__(self, rule: Discipline) -> None:
         super().__init__(rule)
         self.key_name = "priority" if self.sorted_by else "f"
-        self.goes_by_cost = bool(rule.g_weight) and not self.sorted_by and not self.two_sided
+        self.has_plain_open = not self.sorted_by and not self.two_sided
+        self.goes_by_cost = self.has_plain_open and bool(rule.g_weight)
+        self.promised_factor = max(1.0, rule.h_weight / rule.g_weight) if self.goes_by_cost else None
         self.is_like_astar = self.goes_by_cost and rule.h_weight in (0, 1) and not rule.tree
 
     def why_its_turn_came(self, node: Occasion) -> Reason:
@@ -73,14 +76,6 @@ class BestFirst(_ByKey):
         usual = {"duplicates": "reopen", "goal_test": "removal"} if self.goes_by_cost else {}
         return {name: options[name] for name, value in usual.items() if options.get(name, value) != value}
 
-    @property
-    def has_plain_open(self) -> bool:
-        return not self.sorted_by and not self.two_sided
-
-    @property
-    def promised_factor(self) -> float | None:
-        return max(1.0, self.rule.h_weight / self.rule.g_weight) if self.goes_by_cost else None
-
     def figures(self, has_h: bool) -> str:
         return super().figures(has_h and bool(self.rule.h_weight or self.two_sided))
 
@@ -89,6 +84,9 @@ class FromBothEnds(BestFirst):
     name = "bidirectional"
     two_sided = True
     grows_from_the_start = False
+
+    def goal_taken(self, path: list[str]) -> None:
+        return None
 
     def legend(self, has_h: bool) -> list[str]:
         return [*super().legend(has_h), "← marks the search from the goal."]
@@ -120,11 +118,8 @@ class Undeclared(_ByKey):
     """Someone else's search, which did not say how it sorts Open."""
 
     name = "unknown"
+    rules_are_known = False
     caveats = ("The order of Open was not recorded, so it is shown by f.",)
 
     def faults(self, options: Mapping[str, Any], is_ours: bool) -> set[str]:
         return {"no-path"}
-
-    @property
-    def rules_are_known(self) -> bool:
-        return False

@@ -65,11 +65,8 @@ class AndOr(GameTree):
     roles: ClassVar[dict[str, str]] = {"max": "OR", "min": "AND"}
     best_line = "winning strategy"
     finds_a_strategy = True
+    has_window = False
     answer_form = "a win can be forced"
-
-    @property
-    def has_window(self) -> bool:
-        return False
 
     def value_form(self, event: str, value: float) -> str:
         return "solvable" if value > 0 else "unsolvable"

@@ -1,9 +1,9 @@
 """The questions that replay, `why`, `check`, `diff`, `grade` and the pages ask of a kind of search."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Container, Hashable, Mapping
 from typing import Any, ClassVar
 
-from explorer.kinds.questions import Entries, Figures, Fork, Occasion, OpenEntries, Reason
+from explorer.kinds.questions import Entries, Figures, Fork, Obstacle, Occasion, OpenEntries, Reason
 from explorer.trace import Discipline
 
 
@@ -29,6 +29,8 @@ class SearchKind:
         self.tie_rule = rule.ties
         self.f_weights = (1.0, 1.0) if rule.key else (rule.g_weight, rule.h_weight)
         """Of g and h in the f that is shown. Beside a recorded key, f is plain g + h."""
+        self.why_not_again = Obstacle.EXPANDED if rule.tree else Obstacle.NOT_REOPENED
+        """Of a state that was expanded, and is not on Open."""
 
     # What does its trace hold?
 
@@ -70,8 +72,8 @@ class SearchKind:
     """What to call `turn` in a sentence, where it is a figure of the node that all of Open is sorted by."""
     goes_by_arrival: ClassVar[bool] = False
     """A node's turn is fixed by when it was generated, and by none of its figures."""
-    goes_by_f = False
-    """A node's f decides whether it is expanded, or when."""
+    why_not_yet: ClassVar[Obstacle] = Obstacle.DEEPER
+    """Of a node on Open that is out of turn, where there is no `key_name`."""
     goes_by_cost = False
     """One Open is sorted by a sum in which g counts, so that f can be held against the cost of a solution."""
     is_like_astar = False
@@ -86,15 +88,13 @@ class SearchKind:
         """Its nodes are paths, none of which comes back to a state on it."""
         return False
 
-    @property
-    def drops_late_paths(self) -> bool:
-        """Each path to a state waits as a node, until one of them is expanded."""
-        return self.rule.marks_late
+    def spent_among(self, expanded: Container[Hashable]) -> Container[Hashable]:
+        """The states whose other paths it drops, whether they wait or are still to come. It grows with `expanded`."""
+        return expanded if self.rule.marks_late else ()
 
-    @property
-    def may_loop(self) -> bool:
-        """A path may come back to a state on it."""
-        return self.rule.loops
+    def barred_among(self, on_path: Container[Hashable]) -> Container[Hashable]:
+        """The states to which a path may not come back."""
+        return () if self.rule.loops else on_path
 
     # Why did this happen to a node?
 
@@ -134,24 +134,26 @@ class SearchKind:
         """The options by which it gives up a promise that it would otherwise make."""
         return {}
 
-    @property
-    def has_plain_open(self) -> bool:
-        """Its one Open is ordered by arrival or by g and h, so that someone else's trace can be held to it."""
-        return False
-
+    has_plain_open = False
+    """Its one Open is ordered by arrival or by g and h, so that someone else's trace can be held to it."""
     measure: ClassVar[str] = "cost"
     """What makes one answer better than another: `cost` or `moves`."""
-
-    @property
-    def promised_factor(self) -> float | None:
-        """How far from the best its answer may be. None if it promises nothing."""
-        return None
+    promised_factor: float | None = None
+    """How far from the best its answer may be. None if it promises nothing."""
 
     # When are two runs alike?
 
     def way_of_choosing(self, algorithm: str, options: Mapping[str, Any]) -> Hashable | None:
         """Equal for two runs that choose their next node alike, ties aside. None if `diff` cannot reason from it."""
         return None
+
+    def deciding_f(self, f: float) -> float | None:
+        """A node's f, if that decides whether it is expanded, or when."""
+        return None
+
+    def goal_taken(self, path: list[str]) -> str | None:
+        """The end of its answer, unless the search set out from there."""
+        return path[-1] if path else None
 
     def why_it_passed_a_goal(self, fork: Fork) -> str | None:
         """Another run of its rule took a goal, where this one went on. A cause of `diff`, if its rule allows that."""

@@ -12,6 +12,7 @@ class OpenList(SearchKind):
     makes_all_successors = True
     grows_from_the_start = True
     unexpanded = "waiting"
+    rules_are_known = True
     what_is_ordered = "Open"
     lists = ("open", "closed")
     plotted = ("f", "Open")
@@ -46,10 +47,6 @@ class OpenList(SearchKind):
 
     def faults(self, options: Mapping[str, Any], is_ours: bool) -> set[str]:
         return {"missing-successor", "never-generated", "repeated-expansion", "gave-up", "no-path"}
-
-    @property
-    def rules_are_known(self) -> bool:
-        return True
 
     def way_of_choosing(self, algorithm: str, options: Mapping[str, Any]) -> Hashable:
         return self.name, self.rule.g_weight, self.rule.h_weight

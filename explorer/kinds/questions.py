@@ -78,6 +78,18 @@ class Remark(StrEnum):
     NONE_BEFORE = "No state one move before it was generated either."
 
 
+class Obstacle(StrEnum):
+    """Why a pick cannot come next, where no figure says so."""
+
+    TIE_RULE = "{pick} ties with {allowed}, which the rule for ties puts first."
+    NOT_NEXT = "{pick} cannot come next: {algorithm} goes on to {allowed}."
+    NOT_ON_OPEN = "{pick} is not on Open yet; the next must be {allowed}."
+    EXPANDED = "{pick} was already expanded; the next must be {allowed}."
+    NOT_REOPENED = "{pick} was already expanded, and no cheaper path has reopened it; the next must be {allowed}."
+    OLDER = "{pick} is on Open, but {allowed} is newer and comes first."
+    DEEPER = "{pick} is on Open, but {allowed} is shallower and comes first."
+
+
 Reason: TypeAlias = Any
 """Words that can follow "since", a `Remark`, a claim that the `Occasion` made, or None where no reason is known."""
 

@@ -11,6 +11,7 @@ from explorer.errors import InputError
 from explorer.formats.answers import parse_answer
 from explorer.kinds import kind_of
 from explorer.problems.python.usercode import user_code
+from explorer.search.algorithms import Algorithm
 from explorer.search.conventions import COURSES
 from explorer.search.loops.search import search_of
 from explorer.search.options import OPTIONS
@@ -19,6 +20,7 @@ from explorer.teaching.marking import Marker
 from explorer.teaching.marking.claims import Change, Illegal, Legal
 from explorer.teaching.marking.expansions import ExpansionMarker
 from explorer.teaching.marking.leaves import LeafMarker
+from explorer.trace import Discipline
 
 Answer = str | Sequence[Any]
 
@@ -70,10 +72,14 @@ class Turn(Finding):
     _claim: Claim | None = field(default=None, repr=False, compare=False)
 
 
+def goes_by_one_open(algorithm: Algorithm, discipline: Discipline) -> bool:
+    return kind_of(discipline).has_open and search_of(algorithm).has_one_open
+
+
 def _marker(plan: Plan, by_value: bool = True) -> Marker:
     if plan.discipline.is_game:
         return LeafMarker(plan, by_value)
-    if not (kind_of(plan.discipline).has_open and search_of(plan.algorithm).has_one_open):
+    if not goes_by_one_open(plan.algorithm, plan.discipline):
         raise InputError(f"grade checks the order of one Open list, and {plan.algorithm.name} does not have one")
     return ExpansionMarker(plan)
 

@@ -6,10 +6,11 @@ from itertools import permutations, product
 import pytest
 
 from explorer import Explorer
+from explorer.kinds.questions import Obstacle
 from explorer.recording.record import plan_for
 from explorer.teaching.grade import judge_answer
 from explorer.teaching.marking import claims as said
-from explorer.teaching.marking.claims import Obstacle, Ties
+from explorer.teaching.marking.claims import Ties
 from explorer.teaching.marking.expansions import ExpansionMarker
 from explorer.teaching.practice import practise
 from explorer.viewer.scenes import Scene

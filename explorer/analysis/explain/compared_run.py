@@ -63,7 +63,7 @@ class ComparedRun:
 
     def expansion(self, step: int) -> said.Expansion:
         index = step - 1
-        f = self.f.item(index) if self.kind.goes_by_f else None
+        f = self.kind.deciding_f(self.f.item(index))
         backward = self.reader.pick("expansions", [step], "direction")[0][0] == "backward"
         return said.Expansion(self.state_at(step), self.g.item(index), f, backward)
 

@@ -69,11 +69,12 @@ class Comparison:
         return allowed or ("early-goal-test" if self.foreign else "algorithm")
 
     def _ending(self, ended: ComparedRun, other: ComparedRun, step: int, mid_step: bool) -> Parting:
-        goal, next_state = None, None if mid_step else other.state_at(step)
-        if ended.cause_of_stop or not ended.path or ended.run.is_game or ended.kind.two_sided:
+        goal = None if ended.cause_of_stop or ended.run.is_game else ended.kind.goal_taken(ended.path)
+        next_state = None if mid_step else other.state_at(step)
+        if goal is None:
             cause = ended.cause_of_stop or ("bound" if self.other_depth else "algorithm")
         else:
-            goal, cause = ended.path[-1], self._goal_cause(ended, other, step, mid_step)
+            cause = self._goal_cause(ended, other, step, mid_step)
         runs = ended.run.id, other.run.id
         evidence = said.OneEnds(runs, ended.run.status, goal, cause == "early-goal-test", next_state)
         return Parting(step, cause, goal, evidence)

@@ -145,11 +145,11 @@ def listed_nodes(timeline: Timeline, step: int, nodes: Integers, with_paths: boo
     return list(_listing(timeline, step, nodes, with_paths))
 
 
-def _in_hand(timeline: Timeline, step: int) -> Listed | None:
+def _in_hand(timeline: Timeline, step: int, may_have_other_g: bool) -> Listed | None:
     if not step:
         return None
     (expanded,) = listed_nodes(timeline, step, timeline.expanded[step - 1 : step], with_paths=True)
-    if timeline.kind.has_open and not timeline.run.is_imported:
+    if not may_have_other_g:
         return expanded
     g = timeline.values("expansions", "g", np.array([step]))  # which need not be that of the node's latest path
     return replace(expanded, g=g.item(), f=timeline.f(g, np.array([expanded.h])).item())
@@ -174,7 +174,7 @@ def _step(timeline: Timeline, step: int, limit: int | None) -> Step:
     edges = np.flatnonzero(timeline.column("edges", "step") == step)
     edges = edges[timeline.column("edges", "outcome")[edges] != PRUNED]
     generated = _children(timeline, edges[:limit], timeline.column("edges", "dst")[edges[:limit]])
-    expanded, pruned = _in_hand(timeline, step), _pruned(timeline, step, limit)
+    expanded, pruned = _in_hand(timeline, step, may_have_other_g=True), _pruned(timeline, step, limit)
     state = expanded.state if expanded else None
     return Step(step, state, expanded, generated, len(edges), pruned, *_iteration_and_bound(timeline, step))
 
@@ -182,7 +182,7 @@ def _step(timeline: Timeline, step: int, limit: int | None) -> Step:
 def frame(timeline: Timeline, step: int, limit: int | None = None) -> Frame | Step:
     if not timeline.kind.has_open:
         return _step(timeline, step, limit)
-    moment, expanded = timeline.at(step), _in_hand(timeline, step)
+    moment, expanded = timeline.at(step), _in_hand(timeline, step, may_have_other_g=timeline.run.is_imported)
     on_open = _listing(timeline, step, timeline.node[timeline.in_order(moment, limit)], with_paths=True)
     on_closed = _listing(timeline, step, moment.closed[-limit:] if limit else moment.closed)
     iteration, bound = _iteration_and_bound(timeline, step)

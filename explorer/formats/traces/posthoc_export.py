@@ -47,10 +47,11 @@ def _events(reader: TraceReader, backdrop: MapBackdrop | None) -> Iterator[dict[
         return {"type": kind, "id": node + 1, "pId": parents.get(node), "state": states[node], **known, **place, **more}
 
     path = read_path(reader.store, run.id)[0]
-    goals = [node for node, state in enumerate(states) if is_goal[node] and path[-1:] == [state]]
+    taken = search.goal_taken(path)
+    goals = [node for node, state in enumerate(states) if is_goal[node] and state == taken]
     roots = reader.roots().tolist() if search.two_sided else [0]
     yield event("source", 0, **_summary(run, path))
-    yield from (event("destination", goal) for goal in (roots[1:] if search.two_sided else goals[-1:]))
+    yield from (event("destination", goal) for goal in roots[1:] or goals[-1:])
     yield from (event("generating", root) for root in roots)
     for step, node in enumerate(reader.columns("expansions", "node")[0].tolist(), 1):
         yield event("expanding", node)
@@ -60,7 +61,7 @@ def _events(reader: TraceReader, backdrop: MapBackdrop | None) -> Iterator[dict[
         if search.has_open:
             yield event("closing", node)
     reached = [goal for goal in goals if best.get(goal, 0.0) == run.cost]
-    if reached and not search.two_sided:
+    if reached:
         yield event("end", reached[-1])
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from explorer.analysis.claims import Claim, Show
 from explorer.analysis.explain.game_claims import Cutoff
 from explorer.analysis.phrasing import chained
+from explorer.kinds.questions import Obstacle
 from explorer.option import flag
 
 
@@ -39,18 +40,6 @@ class DoesNotFail(Claim):
 
     def words(self, show: Show) -> str:
         return f"The search does not fail here: it goes on to {_either(self.allowed)}."
-
-
-class Obstacle(StrEnum):
-    """Why a pick cannot come next, where no figure says so."""
-
-    TIE_RULE = "{pick} ties with {allowed}, which the rule for ties puts first."
-    NOT_NEXT = "{pick} cannot come next: {algorithm} goes on to {allowed}."
-    NOT_ON_OPEN = "{pick} is not on Open yet; the next must be {allowed}."
-    EXPANDED = "{pick} was already expanded; the next must be {allowed}."
-    NOT_REOPENED = "{pick} was already expanded, and no cheaper path has reopened it; the next must be {allowed}."
-    OLDER = "{pick} is on Open, but {allowed} is newer and comes first."
-    DEEPER = "{pick} is on Open, but {allowed} is shallower and comes first."
 
 
 @dataclass(frozen=True)

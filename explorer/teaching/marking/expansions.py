@@ -10,11 +10,12 @@ from explorer.analysis.claims import Claim
 from explorer.costs import same
 from explorer.kinds import kind_of
 from explorer.kinds.by_arrival import Queue
+from explorer.kinds.questions import Obstacle
 from explorer.search.plan import Plan
 from explorer.teaching.guided_search import Place, Trial, front_of, guided
 from explorer.teaching.marking import Misstep
 from explorer.teaching.marking import claims as said
-from explorer.teaching.marking.claims import Obstacle, Ties
+from explorer.teaching.marking.claims import Ties
 from explorer.trace import TIES
 
 _NO_STATE = "\0"
@@ -66,7 +67,7 @@ class ExpansionMarker:
             return {}
         if self._plan.options.goal_test == "generation" and len(trial.order) > len(trial.expansions):
             return {}  # the goal was not taken from Open
-        spent = set(trial.order[:-1] if self._kind.drops_late_paths else ())
+        spent = self._kind.spent_among(set(trial.order[:-1]))
         return {node: place for node, place in trial.chooser.before_pop.items() if trial.node_text(node) not in spent}
 
     def _allowed(self, trial: Trial, index: int) -> list[str]:
@@ -125,9 +126,8 @@ class ExpansionMarker:
             return self._out_of_turn(Obstacle.NOT_NEXT, pick, allowed)
         places = [place for node, place in waiting.items() if trial.matches(trial.node_text(node), pick)]
         if not places:
-            closed = Obstacle.EXPANDED if kind.nodes_are_paths else Obstacle.NOT_REOPENED
             was_taken = any(trial.matches(earlier, pick) for earlier in trial.answer[:index])
-            return self._out_of_turn(closed if was_taken else Obstacle.NOT_ON_OPEN, pick, allowed)
+            return self._out_of_turn(kind.why_not_again if was_taken else Obstacle.NOT_ON_OPEN, pick, allowed)
         own, least = min(places), waiting[front_of(waiting)[0]]
         least_states = {trial.node_text(node) for node in front_of(waiting)}
         first = [state for state in allowed if state in least_states] or sorted(least_states)
@@ -137,4 +137,4 @@ class ExpansionMarker:
             return said.NotLeast(pick, own.g, own.h, key, first, least_key, bool(kind.sorted_by))
         if keys_tie:
             return said.HigherThanSibling(pick, own.h, first, least.h)
-        return self._out_of_turn(Obstacle.OLDER if kind.newest_first else Obstacle.DEEPER, pick, first)
+        return self._out_of_turn(kind.why_not_yet, pick, first)

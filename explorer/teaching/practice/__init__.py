@@ -7,10 +7,9 @@ from explorer.formats.stored import stored_heuristic, stored_instance
 from explorer.problems.domains import is_restorable
 from explorer.rerunning.verify import plan_again
 from explorer.search.algorithms import ALGORITHMS
-from explorer.search.loops.search import search_of
 from explorer.search.plan import Plan
 from explorer.store.records import RunRecord
-from explorer.teaching.grade import judge_answer, judge_picks
+from explorer.teaching.grade import goes_by_one_open, judge_answer, judge_picks
 from explorer.teaching.marking.claims import DoesNotFail, Illegal
 from explorer.teaching.practice.expansions import after_expansions
 from explorer.teaching.practice.leaves import after_leaves
@@ -37,7 +36,7 @@ def obstacle(run: RunRecord) -> str | None:
         return "it was recorded by other code"
     if not is_restorable(run.kind) or run.heuristic_source or "priority" in run.options or algorithm is None:
         return "it used Python code, which a store never holds"
-    if not (run.is_game or (run.search_kind.has_open and search_of(algorithm).has_one_open)):
+    if not (run.is_game or goes_by_one_open(algorithm, run.discipline)):
         return f"{run.algorithm} does not take its nodes from one Open list"
     if not run.has_trace:
         return "it kept only a summary"

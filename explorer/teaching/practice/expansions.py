@@ -94,9 +94,9 @@ def _depth_first(plan: Plan, trial: Trial, count: int) -> _Tree:
         parent_key, text = line[-1].key if line else None, trial.text(state)
         taken = next((b for b in tree.waiting.values() if (b.parent, b.state) == (parent_key, text)), None)
         taken = tree.take(taken or tree.add(line[-1], state, line[-1].g, step), step)
-        passed = {text, *(branch.state for branch in line)}
+        barred = trial.kind.barred_among({text, *(branch.state for branch in line)})
         for _, child, cost in successors(tree.space, state):
-            if trial.kind.may_loop or trial.text(child) not in passed:
+            if trial.text(child) not in barred:
                 tree.add(taken, child, taken.g + cost, step)
     return tree
 

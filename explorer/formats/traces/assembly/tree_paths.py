@@ -14,9 +14,10 @@ class TreePaths:
         self.prunes_loops = kind.prunes_loops
         self._waiting: dict[Hashable, list[int]] = {}
         self.last_taken: dict[Hashable, int] = {}
+        self._closed = kind.spent_among(self.last_taken)
 
     def is_closed(self, state: Hashable) -> bool:
-        return self._kind.drops_late_paths and state in self.last_taken
+        return state in self._closed
 
     def made(self, state: Hashable, node: int) -> None:
         self._waiting.setdefault(state, []).append(node)
@@ -35,4 +36,4 @@ class TreePaths:
         node = min(waiting, key=lambda node: (0.0 if g is None else abs(self._g[node] - g), self._turn(node)))
         waiting.remove(node)
         self.last_taken[state] = node
-        return node, self._waiting.pop(state) if self._kind.drops_late_paths else []
+        return node, self._waiting.pop(state) if self.is_closed(state) else []
