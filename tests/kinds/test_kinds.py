@@ -41,7 +41,7 @@ def test_readers_do_not_branch_more_often_on_what_a_kind_answers():
     facts = [name for name in names if not callable(getattr(SearchKind, name, None))]
     asks = rf"(kind|search|kind_of\([\w.]+\))\.({'|'.join(facts)})\b"
     lines = readers_lines(rf"\b(if|elif|and|or|not)\b.*{asks}|{asks}.*\b(if|and|or)\b")
-    assert len(lines) <= 92, "ask the kind for the answer itself, in place of a fact to branch on"
+    assert len(lines) <= 90, "ask the kind for the answer itself, in place of a fact to branch on"
 
 
 def test_every_built_in_algorithm_has_a_kind():

@@ -149,7 +149,7 @@ def after_expansions(scene: Scene, plan: Plan, picks: list[str]) -> Standing:
         return Choice(branch.state, board_of(scene.run, branch.state), _figures(scene, plan, tree, branch))
 
     choices = sorted(map(choice, tree.waiting.values()), key=lambda offered: offered.state)
-    picture = _picture(scene, tree, choices, count)
-    if trial.kind.bound_on and count:
+    picture, bound = _picture(scene, tree, choices, count), _bound(trial, count)
+    if bound and count:
         choices.append(replace(choice(tree.branches[0]), remark="begin again"))
-    return Standing(choices, count, picture, _bound(trial, count))
+    return Standing(choices, count, picture, bound)

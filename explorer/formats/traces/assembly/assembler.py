@@ -55,9 +55,12 @@ class Assembler:
         self._nodes = Nodes()
         self._rows = Rows(self._nodes)
         self._cheaper = CheaperPaths(self._nodes, self._rows)
-        may_take_later_paths = rule is None or (kind.newest_first and not kind.nodes_are_paths)
-        self._later = LaterPaths(kind.newest_first) if may_take_later_paths else None
-        self._paths = TreePaths(kind, self._nodes.g) if kind.nodes_are_paths else None
+        self._paths: TreePaths | None = None
+        self._later: LaterPaths | None = None
+        if kind.nodes_are_paths:
+            self._paths = TreePaths(kind, self._nodes.g)
+        elif rule is None or kind.newest_first:
+            self._later = LaterPaths(is_stack=kind.newest_first)
         self._f_by_step: list[float] = []
         self._current: int | None = None
         self._goals: set[Hashable] = set()
