@@ -99,7 +99,7 @@ class Listing(Sequence[Listed]):
 
     def __init__(self, timeline: Timeline, nodes: Integers, g: Floats, **more: list[Any]) -> None:
         reader, h = timeline.reader, timeline.values("nodes", "h", nodes)
-        self.states = reader.states(nodes)
+        self.states = timeline.states(nodes)
         if "direction" in timeline.kind.details:
             more["direction"] = [direction for (direction,) in reader.pick("nodes", nodes, "direction")]
         self._numbers, self._more = (nodes, g, h, timeline.f(g, h)), more
@@ -134,7 +134,7 @@ def _listing(timeline: Timeline, step: int, nodes: Integers, with_paths: bool = 
     entries, g, more = timeline.entry_at(nodes, step), np.zeros(len(nodes)), dict[str, list[Any]]()
     g[entries >= 0] = timeline.g(entries[entries >= 0])
     if with_paths and "path" in timeline.kind.details:
-        more["path"] = [timeline.reader.states(timeline.path(entry)) for entry in entries.tolist()]
+        more["path"] = [timeline.states(np.array(timeline.path(entry))) for entry in entries.tolist()]
     if "priority" in timeline.kind.details:
         more["priority"] = timeline.recorded_places(nodes, step)[0].tolist()
     return Listing(timeline, nodes, g, **more)

@@ -15,6 +15,8 @@ from explorer.trace import PRUNED
 ROOT = -1
 """In place of an edge's `seq`, for a node that no edge put on Open."""
 
+_SHORT = 1000  # rows; to read a column of so many whole takes about as long as a few look-ups
+
 
 class Moment(NamedTuple):
     """The search after one step."""
@@ -122,13 +124,18 @@ class Timeline:
         """A column at some counters: looked up one by one if they are few, or else read whole and kept."""
         span = self.reader.span(table)
         if (table, name) not in self._columns:
-            if len(keys) < len(span) // 10:
+            if len(span) > _SHORT and len(keys) < len(span) // 10:
                 order = np.argsort(keys)
                 found = np.empty(len(keys))
                 found[order] = np.array(self.reader.pick(table, keys[order], name), float).ravel()
                 return found
             self.keep(table, name)
         return self._columns[table, name][keys - span.start]
+
+    def states(self, nodes: Integers) -> list[str]:
+        if self.run.nodes > _SHORT:
+            return self.reader.states(nodes)
+        return list(self.column("nodes", "state")[nodes])
 
     def keep(self, table: str, name: str) -> None:
         (self._columns[table, name],) = self.reader.columns(table, name)
