@@ -15,9 +15,9 @@ from explorer.search.structures.rows import Rows, new_record, new_rows, record
 MOVES, FOLLOW, IS_GOAL, HEURISTIC, HEURISTIC_AFTER, PLACE = METHODS = range(6)
 
 _FIRST_CALLS = 16
-_WIDENING = 4
+_WIDENING = 3
 _WIDEST_GAP = 65_521
-"""Of each method the first calls are all kept. Then the gap is a quarter of the calls so far, up to this prime."""
+"""Of each method the first calls are all kept. Then the gap is a third of the calls so far, up to this prime."""
 _ROOM = 400  # calls; the log is emptied after each slice
 
 
