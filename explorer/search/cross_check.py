@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from math import isfinite
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,7 +60,7 @@ class _Move(NamedTuple):
 
 def _agree(a: float, b: float) -> bool:
     """Fractions may be summed in another order."""
-    return a == b or (bool(np.isfinite(a - b)) and same(a, b))
+    return a == b or (isfinite(a - b) and same(a, b))
 
 
 def python_states(instance: Instance, states: States) -> list[State]:
@@ -78,6 +79,11 @@ class CrossCheck:
         self._log = new_log(instance)
         self.is_space = hasattr(self._python, "follow")
         self.machine = (LoggedSpace if self.is_space else LoggedOrder)(for_machine(code), self._log)
+
+    @property
+    def has_a_batch(self) -> bool:
+        """A slice leaves the processor's cache cold, so calls are repeated sooner together than a few at a time."""
+        return 2 * self._log.fill.kept >= len(self._log.states.rows)
 
     @_checking()
     def repeat_sample(self) -> None:

@@ -113,7 +113,8 @@ class Driver:
             self._code = search.carry_on(self._loop(*search.arguments))
             self._interrupts.in_loop = True
             for check in search.checks:
-                check.repeat_sample()
+                if check.has_a_batch:
+                    check.repeat_sample()
         except Exception as error:
             if not search.checks or isinstance(error, DisagreementError | MemoryError):
                 raise
@@ -194,6 +195,8 @@ class Driver:
         with self._interrupts.deferred(), rare_collections():
             try:
                 status, message = self._slices(began, flush)
+                for check in search.checks:
+                    check.repeat_sample()
             except KeyboardInterrupt:
                 status, message = Status.INTERRUPTED, None
             except MemoryError:

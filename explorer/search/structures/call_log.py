@@ -18,7 +18,7 @@ _FIRST_CALLS = 16
 _WIDENING = 3
 _WIDEST_GAP = 65_521
 """Of each method the first calls are all kept. Then the gap is a third of the calls so far, up to this prime."""
-_ROOM = 400  # calls; the log is emptied after each slice
+_ROOM = 400  # calls; the log is emptied between slices, once it is half full
 
 
 @record
