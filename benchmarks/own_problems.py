@@ -1,7 +1,7 @@
 """Summary mode, against a tight Python search, with the garbage collector on; best of {ROUNDS}. On the first four, both
 sides break ties alike and stop at the same successor. A `Problem` runs uncompiled, in a general loop that keeps a
 record of each node and checks each cost. Our time includes the checks of machine code against Python. Their share is
-from the best of {CHECK_ROUNDS} with and without them, and noise can make it negative.
+the median of {CHECK_ROUNDS} pairs of runs with and without them.
 """
 
 import random
@@ -10,6 +10,7 @@ from functools import partial
 from heapq import heappop, heappush
 from operator import sub
 from pathlib import Path
+from statistics import median
 from unittest import mock
 
 from benchmarks import python_puzzle
@@ -35,7 +36,7 @@ LEVEL = """
 """
 NODES = 1_000_000
 ROUNDS = 2
-CHECK_ROUNDS = 11
+CHECK_ROUNDS = 21
 IS_CHECKED = "explorer.search.loops.search.is_users"
 """No option turns the checks off, so this function is replaced."""
 
@@ -137,8 +138,8 @@ def share_of_checks(search):
             search()
 
     unchecked()  # compiles, if need be
-    seconds = best({"checked": search, "unchecked": unchecked}, CHECK_ROUNDS, collecting=True)
-    return seconds["checked"] / seconds["unchecked"] - 1
+    pairs = (best({"with": search, "without": unchecked}, 1, warm=False, collecting=True) for _ in range(CHECK_ROUNDS))
+    return median(seconds["with"] / seconds["without"] for seconds in pairs) - 1
 
 
 def ordinary_pancakes():
