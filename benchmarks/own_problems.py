@@ -138,7 +138,7 @@ def share_of_checks(search):
             search()
 
     unchecked()  # compiles, if need be
-    pairs = (best({"with": search, "without": unchecked}, 1, warm=False, collecting=True) for _ in range(CHECK_ROUNDS))
+    pairs = (best({"with": search, "without": unchecked}, 1, collecting=True) for _ in range(CHECK_ROUNDS))
     return median(seconds["with"] / seconds["without"] for seconds in pairs) - 1
 
 
