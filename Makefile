@@ -8,10 +8,9 @@ demo: $(VENV)/has-product
 	$(BIN)/search-explorer demo
 
 # The tests start hundreds of processes, and without bytecode each would compile every library anew.
-# Many tests only wait for a lock or a child, so two cores take three workers.
 test: export PYTHONDONTWRITEBYTECODE =
 test: $(VENV)/has-test
-	$(BIN)/python -m pytest -n 3 --dist worksteal
+	$(BIN)/python -m pytest -n 2 --dist worksteal
 
 lint: $(VENV)/has-test node_modules/.package-lock.json
 	$(BIN)/ruff check .

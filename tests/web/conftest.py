@@ -70,12 +70,19 @@ def launch():
         (pytest.fail if os.environ.get("EXPLORER_NEEDS_BROWSER") else pytest.skip)(
             "no Chromium was found; set EXPLORER_BROWSER"
         )
-    with sync_playwright() as playwright:
-        yield cache(
-            lambda page_cache: playwright.chromium.launch(
-                executable_path=program, args=QUIET, ignore_default_args=["--disable-back-forward-cache"] * page_cache
+    # The shell takes a third less time, but is not trusted to keep a page cache.
+    lighter = os.environ.get("EXPLORER_BROWSER") or shutil.which("chromium-headless-shell") or program
+
+    @cache
+    def launched(page_cache):
+        if page_cache:
+            return playwright.chromium.launch(
+                executable_path=program, args=QUIET, ignore_default_args=["--disable-back-forward-cache"]
             )
-        )
+        return playwright.chromium.launch(executable_path=lighter, args=QUIET)
+
+    with sync_playwright() as playwright:
+        yield launched
 
 
 @pytest.fixture
