@@ -142,7 +142,7 @@ def describe_pairs(table: Standings, pairs: Sequence[HeadToHead]) -> Document:
     if len(table.summaries) > EVERY_PAIR_UP_TO:
         note += f" With more than {EVERY_PAIR_UP_TO} configurations, only the leader is held against the others."
     rows = list(map(list, zip(*columns.values(), strict=True)))
-    return [Heading("HeadToHead by pair"), note, Table(list(columns), cut_rows(rows, _MOST_PAIRS))]
+    return [Heading("Pair by pair"), note, Table(list(columns), cut_rows(rows, _MOST_PAIRS))]
 
 
 def describe_averages(table: Standings) -> Document:
