@@ -34,6 +34,8 @@ LEAF, LOWER, UPPER, EXACT = range(4)
 CUTS = (None, "alpha", "beta")
 NO_CUT, ALPHA_CUT, BETA_CUT = range(3)
 
+BUDGETS = ("max_generated", "max_seconds", "max_memory")
+"""The options that only say when a search must stop."""
 DIGEST_ENDING = "_source"
 """Among a run's options, a function's digest is under the option's name with this ending."""
 AS_ASKED = f"convention{DIGEST_ENDING}"

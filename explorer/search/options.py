@@ -8,11 +8,10 @@ from typing import Any
 from explorer.errors import InputError, shorten
 from explorer.option import Option, about
 from explorer.search.conventions import COURSES
-from explorer.trace import TIES
+from explorer.trace import BUDGETS, TIES
 
 DEFAULT_BUDGETS = {"full": 5_000_000, "packed": 100_000_000}
 """Of successors, by `record`."""
-BUDGETS = ("max_generated", "max_seconds", "max_memory")
 FOR_EVERY_RUN = ("record", *BUDGETS, "label")
 LONGEST_LABEL = 200
 CONVENTIONS = ("ties", "duplicates", "goal_test", "mark", "children", "cutoff")

@@ -9,12 +9,11 @@ from explorer.analysis.explain import diff_claims as said
 from explorer.analysis.explain.compared_run import ComparedRun, Edge, first_difference
 from explorer.analysis.explain.lasting_differences import lasting_differences
 from explorer.costs import all_cheaper, priority
-from explorer.trace import DUPLICATE, IMPROVED, OUTCOMES, PRUNED, REOPENED, Status
+from explorer.trace import BUDGETS, DUPLICATE, IMPROVED, OUTCOMES, PRUNED, REOPENED, Status
 
 _MAY_BE_HARMLESS = ("tie", "successor-order", "successors")
 """The last is too where a program does not log the successors that it has no use for."""
 _TRUE_OF_ANY_SEARCH = ("start", "stopped", "unfinished", "path")
-_BUDGETS = {"record", "max_generated", "max_seconds", "max_memory"}
 
 
 class Parting(NamedTuple):
@@ -254,7 +253,7 @@ class Comparison:
             return "algorithm"
         options = {name for name in a.options | b.options if a.options.get(name) != b.options.get(name)}
         estimates = {(run.heuristic, run.heuristic_input, run.heuristic_source) for run in (a, b)}
-        by_seed = options - _BUDGETS == {"seed"} and len(estimates) == 1
+        by_seed = options - {"record", *BUDGETS} == {"seed"} and len(estimates) == 1
         return "seed" if by_seed else "unknown"
 
     def lasting(self, first: Parting) -> Parting | None:

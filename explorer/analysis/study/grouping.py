@@ -9,12 +9,11 @@ from explorer.errors import shorten
 from explorer.problems.domains import domain_of
 from explorer.store.experiments import SUPERSEDED
 from explorer.store.records import RunRecord
-from explorer.trace import DIGEST_ENDING
+from explorer.trace import BUDGETS, DIGEST_ENDING
 
 Group = TypeVar("Group", bound=Hashable)
 Settings = dict[str, Any]
 
-_BUDGETS = ("max_generated", "max_seconds", "max_memory")
 _ALWAYS_NAMED = ("factor", "priority", "depth")
 _NOT_FOR_NAMES = ("source", "settings", "arguments", "item", "rounding", "directions", "assumed_one_way", "account")
 """Parts of a recipe that are digests, or that say again what another part says."""
@@ -138,7 +137,7 @@ def _versions(functions: Sequence[Function], problems: Sequence[str], uses: Sequ
 def _differing_options(runs: Sequence[RunRecord]) -> list[Settings]:
     """Those on which the runs of one method disagree, or which two methods both take and set differently."""
     options = [
-        {key: value for key, value in run.options.items() if not key.endswith((*_BUDGETS, DIGEST_ENDING))}
+        {key: value for key, value in run.options.items() if not key.endswith((*BUDGETS, DIGEST_ENDING))}
         for run in runs
     ]
     values = Counter(key for key, _ in {(key, repr(value)) for given in options for key, value in given.items()})
@@ -179,5 +178,5 @@ def configurations_of(runs: Sequence[RunRecord]) -> list[str]:
 
 def with_budgets(runs: Sequence[RunRecord], names: Sequence[str]) -> list[str]:
     """For runs listed one by one: those of one name get the budgets in which they differ."""
-    budgets = [{key: run.options.get(key) for key in _BUDGETS} for run in runs]
+    budgets = [{key: run.options.get(key) for key in BUDGETS} for run in runs]
     return list(map(_named, names, _varying(names, budgets)))

@@ -14,11 +14,11 @@ from explorer.problems.instance import HeuristicTable, Instance
 from explorer.problems.tiles.puzzle import Tiles
 from explorer.search.algorithms import ALGORITHMS, Algorithm, find_algorithm
 from explorer.search.conventions import RULES
-from explorer.search.options import BUDGETS, DEFAULT_BUDGETS, FOR_EVERY_RUN, OPTIONS
+from explorer.search.options import DEFAULT_BUDGETS, FOR_EVERY_RUN, OPTIONS
 from explorer.search.plan import Plan, make_plan
 from explorer.store.file.database import Store
 from explorer.store.records import RunRecord
-from explorer.trace import AS_ASKED
+from explorer.trace import AS_ASKED, BUDGETS
 from explorer.web.form.offers import offered_algorithms
 from explorer.web.requests import query_settings, why_not_again
 
