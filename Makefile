@@ -18,6 +18,7 @@ lint: $(VENV)/has-test node_modules/.package-lock.json
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx --no-install biome ci --error-on-warnings
+	npx --no-install tsc
 
 bench: $(VENV)/has-bench
 	$(BIN)/python -m benchmarks $(SECTIONS)

@@ -1,8 +1,17 @@
 // What every page's script needs. Text reaches the page only as text nodes, never as markup.
 
+/** @type {<T extends Element = HTMLElement>(selector: string, root?: ParentNode) => T} */
 export const $ = (selector, root = document) => root.querySelector(selector);
+/** @type {<T extends Element = HTMLElement>(selector: string, root?: ParentNode) => T[]} */
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);

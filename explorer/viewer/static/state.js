@@ -19,8 +19,12 @@ export function reloadOnReturn() {
   addEventListener("pageshow", (event) => event.persisted && location.reload());
 }
 
+/**
+ * @template {object} [InAddress={}]
+ * @template {object} [InDraft={}]
+ */
 export class PageState {
-  /** Read these freely, and change them through `set`. */
+  /** @type {InAddress & InDraft} Read these freely, and change them through `set`. */
   values;
   #address;
   #draft;
@@ -28,7 +32,10 @@ export class PageState {
   #watchers = [];
   #pause = null;
 
-  /** `address` and `draft` give each value's name and default. Pages with the same `key` share a draft. */
+  /**
+   * `address` and `draft` give each value's name and default. Pages with the same `key` share a draft.
+   * @param {{address?: InAddress, draft?: InDraft, key?: string}} parts
+   */
   constructor({ address = {}, draft = {}, key = location.pathname }) {
     this.#address = address;
     this.#draft = draft;
@@ -42,12 +49,16 @@ export class PageState {
     });
   }
 
-  /** Calls `show(values, changes)` now, after each `set`, and when the page comes back from the browser's cache. */
+  /**
+   * Calls `show` now, after each `set`, and when the page comes back from the browser's cache.
+   * @param {(values: InAddress & InDraft, changes: Partial<InAddress & InDraft>) => void} show
+   */
   watch(show) {
     this.#watchers.push(show);
     show(this.values, this.values);
   }
 
+  /** @param {Partial<InAddress & InDraft>} changes */
   set(changes) {
     this.values = { ...this.values, ...changes };
     const names = Object.keys(changes);

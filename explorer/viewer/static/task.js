@@ -14,13 +14,19 @@ export class Task {
   /**
    * `busy` is an element that gets aria-busy while a request is under way. `fault` is the element that shows an
    * error, or a function that is given the error, and null once it is over. Without it, errors are notices.
+   * @param {{busy?: Element, fault?: Element | ((error: any, retry?: () => void) => void)}} places
    */
   constructor({ busy, fault } = {}) {
     this.#busy = busy;
     this.#fault = fault;
   }
 
-  /** Abandons the earlier request. For questions, such as a query. */
+  /**
+   * Abandons the earlier request. For questions, such as a query.
+   * @template Answer
+   * @param {(signal: AbortSignal) => Promise<Answer>} ask
+   * @param {(answer: Answer) => void} [show]
+   */
   async latest(ask, show = () => {}) {
     this.cancel();
     const turn = new AbortController();
@@ -39,7 +45,12 @@ export class Task {
     if (next) this.latest(...next);
   }
 
-  /** Does nothing while the earlier request is under way. For changes, so that a double click makes one. */
+  /**
+   * Does nothing while the earlier request is under way. For changes, so that a double click makes one.
+   * @template Answer
+   * @param {(signal: AbortSignal) => Promise<Answer>} ask
+   * @param {(answer: Answer) => void} [show]
+   */
   async once(ask, show) {
     if (!this.#underWay) await this.latest(ask, show);
   }

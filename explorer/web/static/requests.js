@@ -1,5 +1,5 @@
 // Every request to the service.
-import { notify } from "../../viewer/static/page.js";
+import { element, notify } from "../../viewer/static/page.js";
 
 class RequestError extends Error {
   /** `status` is 0 if the service did not answer. `body` is the error's JSON, which may hold a `question`. */
@@ -30,9 +30,11 @@ export async function request(method, path, body, signal) {
 
 const json = (response) => response.json().catch(() => Promise.reject(unanswered()));
 
+/** @type {(path: string, query?: Record<string, string | number>, signal?: AbortSignal) => Promise<any>} */
 export const get = (path, query = {}, signal = undefined) =>
   request("GET", `${path}?${new URLSearchParams(query)}`, undefined, signal).then(json);
 
+/** @type {(path: string, body?: object, signal?: AbortSignal) => Promise<any>} */
 export const post = (path, body, signal) => request("POST", path, body, signal).then(json);
 
 addEventListener("unhandledrejection", (event) => {
@@ -46,3 +48,6 @@ export function openRun(run) {
   location.assign(`/runs/${run.id}`);
   return new Promise((back) => addEventListener("pageshow", back, { once: true }));
 }
+
+/** @type {(content: Blob, name: string) => void} */
+export const saveAs = (content, name) => element("a", { href: URL.createObjectURL(content), download: name }).click();

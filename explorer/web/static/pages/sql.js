@@ -2,7 +2,7 @@
 import { $, all, element, number, shortened, tableParts } from "../../../viewer/static/page.js";
 import { PageState } from "../../../viewer/static/state.js";
 import { showFault, Task } from "../../../viewer/static/task.js";
-import { post, request } from "../requests.js";
+import { post, request, saveAs } from "../requests.js";
 
 /** A parameter, or else what may hide a colon: a string, a quoted name or a comment, even one not yet closed. */
 const TOKENS = /'[^']*'?|"[^"]*"?|`[^`]*`?|\[[^\]]*\]?|--.*|\/\*[\s\S]*?(?:\*\/|$)|[:@$]([\p{L}_][\p{L}\p{N}_]*)/gu;
@@ -65,7 +65,7 @@ async function fetchFile(signal) {
 }
 
 function saveFile([content, headers]) {
-  element("a", { href: URL.createObjectURL(content), download: "query.csv" }).click();
+  saveAs(content, "query.csv");
   const remarks = ["X-Truncated", "X-Summary-Runs"].map((name) => headers.get(name));
   tell("Downloaded.", remarks.filter(Boolean).join(" "));
 }
