@@ -6,11 +6,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Response
 from fastapi import Query as Bounded
 
-from explorer.drafts import scratch_folder
 from explorer.errors import InputError, NotFoundError, unknown
-from explorer.formats.registry import TRACES
 from explorer.formats.text.spreadsheet import write_csv
-from explorer.recording.importing import import_runs
 from explorer.rerunning.auditing import whole_space_plan
 from explorer.search.algorithms import ALGORITHMS
 from explorer.store.models import runs as runs_table
@@ -19,7 +16,7 @@ from explorer.store.run_lists import matching_ids
 from explorer.store.sql.limited_query import Answer, ask
 from explorer.store.sql.parameters import typed_value
 from explorer.store.sql.saved import saved_as, saved_queries
-from explorer.web.requests import NewRun, Query, Upload, served_examples
+from explorer.web.requests import NewRun, Query, served_examples
 from explorer.web.service import Here, Service, answer
 
 router = APIRouter(prefix="/api")
@@ -110,17 +107,6 @@ def record_whole_space(here: Here, run: str) -> Response:
     with here.heavy:
         plan, _ = whole_space_plan(here.explorer.store, here.explorer.get(run), None, None, {})
     return started(here, here.jobs.start(plan))
-
-
-@router.post("/import", status_code=201)
-def import_trace(here: Here, upload: Upload, encoding: str | None = None) -> Response:
-    """Import a JSON Lines or Posthoc trace."""
-    source = upload.source()
-    if source.suffix not in TRACES or not source.name.isprintable() or ":" in source.name:
-        raise InputError(f"a trace has a plain name that ends in {', '.join(TRACES)}")
-    with here.heavy, scratch_folder() as folder:
-        (path := folder / source.name[-60:]).write_bytes(source.data)
-        return answer([here.explorer.get(run) for run in import_runs(here.explorer.store, path, encoding)], 201)
 
 
 @router.get("/examples")

@@ -4,11 +4,15 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
+from explorer.drafts import scratch_folder
+from explorer.errors import InputError
+from explorer.formats.registry import TRACES
+from explorer.recording.importing import import_runs
 from explorer.web.form import offers
 from explorer.web.form.reading import reading_of
 from explorer.web.form.reopening import TYPED_NAMES, plan_with, reopened
 from explorer.web.pages import page
-from explorer.web.requests import Again, NewRun, why_not_again
+from explorer.web.requests import Again, NewRun, Upload, why_not_again
 from explorer.web.service import Here, answer
 from explorer.web.store_routes import started
 
@@ -45,3 +49,14 @@ def run_again(here: Here, run: str, request: Again) -> Response:
     with here.heavy:
         plan = plan_with(here.explorer.store, here.explorer.get(run), request.algorithm)
     return started(here, here.jobs.start(plan))
+
+
+@router.post("/api/import", status_code=201)
+def import_trace(here: Here, upload: Upload, encoding: str | None = None) -> Response:
+    """Import a JSON Lines or Posthoc trace."""
+    source = upload.source()
+    if source.suffix not in TRACES or not source.name.isprintable() or ":" in source.name:
+        raise InputError(f"a trace has a plain name that ends in {', '.join(TRACES)}")
+    with here.heavy, scratch_folder() as folder:
+        (path := folder / source.name[-60:]).write_bytes(source.data)
+        return answer([here.explorer.get(run) for run in import_runs(here.explorer.store, path, encoding)], 201)
