@@ -1,6 +1,6 @@
 """One command on {SUBMISSIONS} submissions of a grid A*, with the default options, on all cores. A right one costs the
 most, since it is given every case. The mixed class has 70 in 100 right, 25 with a bug, and one each that hangs, waits
-for ever, exits, reads its input and does not compile. The aim is 5 minutes on two cores.
+for ever, exits, reads its input and does not compile.
 """
 
 from collections import Counter

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from explorer.store.sql.saved import saved_queries
 
 DOCS = Path(__file__).resolve().parent
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.rglob("*.md"))]
+COMMANDS = typer.main.get_command(app).commands  # type: ignore[attr-defined]
 
 
 def table(headings: list[str], rows: list[list[str]]) -> str:
@@ -34,11 +36,11 @@ def algorithms() -> str:
 
 
 def schema() -> str:
-    parts = []
+    rows = []
     for name, described in metadata.tables.items():
-        rows = [[f"`{c.name}`", str(c.type).lower(), c.doc or ""] for c in described.c if c.name != "run_id"]
-        parts.append(f"### {name}\n\nOne row per {described.info['row']}.\n\n{table(['column', 'type', ''], rows)}")
-    return "\n\n".join(parts)
+        rows.append([f"**{name}**", "", f"**One row per {described.info['row']}**"])
+        rows += [[f"`{c.name}`", str(c.type).lower(), c.doc or ""] for c in described.c if c.name != "run_id"]
+    return table(["table, and its columns", "type", "meaning"], rows)
 
 
 def saved() -> str:
@@ -54,6 +56,10 @@ def usage(parameter: Any) -> str:
     return f"{names} {parameter.metavar or ''}".strip()
 
 
+def parameter_row(parameter: Any) -> list[str]:
+    return [f"`{usage(parameter)}`", parameter.help]
+
+
 def documented(command: Any) -> list[Any]:
     """The parameters that the top of the page has not explained already."""
     return [
@@ -64,20 +70,52 @@ def documented(command: Any) -> list[Any]:
 
 
 def commands() -> str:
-    parts = []
-    every = typer.main.get_command(app).commands  # type: ignore[attr-defined]
-    of_run = {(usage(p), p.help) for p in documented(every["run"])}
-    for name, command in every.items():
-        summary, _, uses = command.help.partition("\b")
+    rows = []
+    for name, command in COMMANDS.items():
         arguments = [p.metavar for p in command.params if p.param_type_name == "argument"]
-        shared = [p for p in documented(command) if name != "run" and (usage(p), p.help) in of_run]
-        rows = [[f"`{usage(p)}`", p.help] for p in documented(command) if p not in shared]
-        names = ", ".join(f"`{p.opts[0] if p.param_type_name == 'option' else p.metavar}`" for p in shared)
-        parts += [f"### {' '.join([name, *arguments])}", summary.strip()]
-        parts += [table(["", ""], rows)] * bool(rows)
-        parts += [f"As for [`run`](#run-problem): {names}."] * bool(shared)
-        parts += ["```sh\n" + "\n".join(map(str.strip, uses.strip().split("\n"))) + "\n```"] * bool(uses)
-    return "\n\n".join(parts)
+        rows.append([f"`{' '.join([name, *arguments])}`", command.help.partition("\n")[0]])
+    return table(["command", "what it does"], rows)
+
+
+def subjects_of_run() -> dict[str | None, list[Any]]:
+    """The parameters of `run`, under the headings that `--help` gives them. The first few have none."""
+    subjects = defaultdict(list)
+    for parameter in documented(COMMANDS["run"]):
+        subjects[parameter.rich_help_panel].append(parameter)
+    return subjects
+
+
+def options_of_run() -> str:
+    rows = []
+    for subject, parameters in subjects_of_run().items():
+        if subject:
+            rows.append([f"**{subject}**", ""])
+        rows += map(parameter_row, parameters)
+    return table(["option", "meaning"], rows)
+
+
+def shared_with_run(rows: list[list[str]]) -> list[str]:
+    """The names of those of the rows that `run` has too. A subject stands for all of its options."""
+    names = []
+    for subject, parameters in subjects_of_run().items():
+        shared = [p for p in parameters if parameter_row(p) in rows]
+        if subject and shared == parameters:
+            names.append(f"*{subject}*")
+        else:
+            names += [f"`{p.opts[0]}`" for p in shared]
+    return names
+
+
+def other_options() -> str:
+    of_run = [parameter_row(p) for p in documented(COMMANDS["run"])]
+    rows = []
+    for name, command in COMMANDS.items():
+        its_rows = [parameter_row(p) for p in documented(command)]
+        if its_rows and name != "run":
+            shared = ", ".join(shared_with_run(its_rows))
+            rows.append([f"**{name}**", f"As for `run`: {shared}." if shared else ""])
+            rows += [row for row in its_rows if row not in of_run]
+    return table(["command, and its options", "meaning"], rows)
 
 
 def with_tables(text: str) -> str:

@@ -2,31 +2,29 @@ import re
 from pathlib import Path
 
 import pytest
-import typer
-from generate import DOCS, PAGES, with_tables
+from generate import COMMANDS, DOCS, PAGES, with_tables
 from transcripts import BLOCK, ExampleError, with_real_output
 
-from explorer.cli.main import app
-
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-
-
-def with_things_to_work_on(reference, cli):
-    """The examples of the command reference stand alone, and assume runs and files."""
-    cli("run", "romania", "--db", "homework.db"), cli("run", "romania"), cli("run", "eight-puzzle-hardest")
-    Path("arena.map").write_text("type octile\nheight 12\nwidth 41\nmap\n" + ("." * 41 + "\n") * 12)
-    cli("run", "arena.map", "--start", "1,11", "--goal", "40,7")
-    cli("export", "last", "-o", "mine.jsonl")
-    (imported,) = cli.json("import", "mine.jsonl")
-    return reference.replace("check last", f"check {imported['id']}").replace("-o homework.db", "-o exported.db")
 
 
 @each_page
 def test_every_example_runs_and_shows_its_real_output(cli, page, tmp_path):
     text = page.read_text("utf-8")
-    if page.name == "commands.md":
-        text = with_things_to_work_on(text, cli)
     assert with_real_output(text, tmp_path) == text, f"run python docs/generate.py {page}"
+
+
+def test_every_example_in_the_help_runs(cli, tmp_path):
+    """They stand alone, and assume runs and files."""
+    cli("run", "romania", "--db", "homework.db"), cli("run", "romania"), cli("run", "eight-puzzle-hardest")
+    Path("arena.map").write_text("type octile\nheight 12\nwidth 41\nmap\n" + ("." * 41 + "\n") * 12)
+    cli("run", "arena.map", "--start", "1,11", "--goal", "40,7")
+    cli("export", "last", "-o", "mine.jsonl")
+    (imported,) = cli.json("import", "mine.jsonl")
+    examples = [line.strip() for one in COMMANDS.values() for line in one.help.partition("\b")[2].strip().splitlines()]
+    script = "\n".join(examples).replace("check last", f"check {imported['id']}").replace("-o homework", "-o exported")
+    with_real_output(f"```sh\n{script}\n```", tmp_path)
+    assert Path("exported.db").exists()
 
 
 @each_page
@@ -51,8 +49,15 @@ def test_a_file_that_the_reader_must_save_is_named_in_the_prose(page):
 def test_the_generated_tables_are_up_to_date():
     for page in PAGES:
         assert with_tables(page.read_text("utf-8")) == page.read_text("utf-8"), "run python docs/generate.py"
+
+
+def test_the_reference_has_every_command_and_option():
     reference = (DOCS / "commands.md").read_text("utf-8")
-    assert all(f"### {name}" in reference for name in typer.main.get_command(app).commands)
+    for name, command in COMMANDS.items():
+        assert re.search(rf"^\| `{name}[ `]", reference, re.MULTILINE)
+        for parameter in command.params:
+            if parameter.param_type_name == "option":
+                assert re.search(rf"`{parameter.opts[0]}[ ,`]", reference), f"{name} {parameter.opts[0]}"
 
 
 def console(command, output):
