@@ -13,11 +13,11 @@ from explorer.errors import unknown
 from explorer.formats.settings import FOR_TABLES
 from explorer.render.document import Document, Table
 from explorer.render.printing import shown
-from explorer.teaching.exercises.folder import KEYS, STUDENTS, problem_path, write_exercise
+from explorer.teaching.exercises.folder import ANSWERS, KEYS, STUDENTS, problem_path, write_exercise
 from explorer.teaching.exercises.handouts import handouts
 from explorer.teaching.exercises.making import make_exercise, sharers
 from explorer.teaching.exercises.model import Exercise
-from explorer.teaching.exercises.spec import SpecSource, read_spec
+from explorer.teaching.exercises.spec import Spec, SpecSource, read_spec
 
 
 @dataclass(frozen=True)
@@ -72,16 +72,21 @@ def _sharing(exercise: Exercise) -> Iterator[str]:
             )
 
 
-def _describe(exercise: Exercise, folder: Path, notes: Sequence[str]) -> Document:
+def notes_on(spec: Spec, exercise: Exercise) -> list[str]:
+    return [*(f"Left out {part}." for part in spec.left_out), *_sharing(exercise)]
+
+
+def describe_exercise(exercise: Exercise, notes: Sequence[str]) -> Document:
     points = sum(question.points for question in exercise.questions)
     size = f"{counted(len(exercise.questions), 'question')} for {counted(len(exercise.variants), 'student')}"
-    return [
-        f"{exercise.name}: {size}, out of {number(points)}.",
-        _parts(exercise),
-        *notes,
+    return [f"{exercise.name}: {size}, out of {number(points)}.", _parts(exercise), *notes]
+
+
+def _what_to_do_with(folder: Path) -> str:
+    return (
         f"Print {folder / 'sheets.html'}, or hand out the folders in {folder / STUDENTS}. "
-        f"Answers go in {folder / 'answers.csv'}. Keep {folder / KEYS} to yourself.",
-    ]
+        f"Answers go in {folder / ANSWERS}. Keep {folder / KEYS} to yourself."
+    )
 
 
 def set_exercise(given: SpecSource, output: str | os.PathLike[str], settings: Mapping[str, Any]) -> Assignments:
@@ -92,5 +97,5 @@ def set_exercise(given: SpecSource, output: str | os.PathLike[str], settings: Ma
         exercise = make_exercise(spec.name, spec.seed, spec.questions, spec.students)
         write_exercise(exercise, folder, handouts(exercise))
     found = Assignments(_assignments(exercise, folder))
-    found.notes = [*(f"Left out {part}." for part in spec.left_out), *_sharing(exercise)]
-    return shown(found, lambda: _describe(exercise, folder, found.notes))
+    found.notes = notes_on(spec, exercise)
+    return shown(found, lambda: [*describe_exercise(exercise, found.notes), _what_to_do_with(folder)])

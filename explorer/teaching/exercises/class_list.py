@@ -51,7 +51,7 @@ def numbered(count: int) -> list[Student]:
     return [Student(f"Student {number}", is_numbered=True) for number in range(1, count + 1)]
 
 
-def read_names(source: Source) -> tuple[list[str], Sequence[str]]:
+def read_class(source: Source) -> tuple[list[Student], Sequence[str]]:
     """From a column of names, or else from those of first and last names. Also what was left out."""
     with read_sheet(source, has_phrases=True) as sheet:
         headings = {folded(cell) for row in sheet.head for cell in row.cells}
@@ -62,4 +62,4 @@ def read_names(source: Source) -> tuple[list[str], Sequence[str]]:
         names = [" ".join(parts).strip() for parts in zip(*map(table.cells, roles), strict=True)]
         if "" in names:
             raise table.error(names.index(""), "this row has no name; give it one, or delete the row")
-    return names, left_out_of(sheet.source)
+    return named(names), left_out_of(sheet.source)

@@ -14,9 +14,10 @@ from explorer.drafts import draft_of
 from explorer.errors import InputError
 from explorer.formats.text.source import Source
 from explorer.teaching.exercises.model import Exercise, Key, Question, Student, Variant
+from explorer.teaching.exercises.spec import check_question
 
-STUDENTS, KEYS = "students", "keys"
-_RECORD = f"{KEYS}/exercise.json"
+STUDENTS, KEYS, ANSWERS = "students", "keys", "answers.csv"
+RECORD = f"{KEYS}/exercise.json"
 _WRITTEN = f"{KEYS}/written.json"
 """The digests of the files that were written. They tell those from the teacher's own."""
 
@@ -45,20 +46,33 @@ def _record_text(exercise: Exercise) -> str:
     return msgspec.json.encode(_Record(exercise.name, exercise.seed, exercise.questions, variants)).decode()
 
 
-def read_exercise(folder: str | os.PathLike[str]) -> Exercise:
-    path = Path(folder).expanduser() / _RECORD
-    if not os.path.isfile(path):
-        raise InputError(f"{os.fspath(folder)} is not a folder that `exercise` wrote: it has no {_RECORD}")
-    source = Source.read(path)
+def exercise_of(content: bytes) -> Exercise:
+    """From what `RECORD` holds. The error gives only the fault."""
     try:
-        record = msgspec.json.decode(source.data, type=_Record)
+        record = msgspec.json.decode(content, type=_Record)
         variants = {
             Student(name): tuple(Variant(question, *one) for question, one in zip(record.questions, own, strict=True))
             for name, own in record.variants.items()
         }
-    except (msgspec.DecodeError, ValueError) as error:
-        raise InputError(f"{path} is damaged ({error}); delete it, and run `exercise` again") from None
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise InputError(str(error)) from None
+    for question in record.questions:
+        check_question(question)
+    everyones = [variant for own in variants.values() for variant in own]
+    if not everyones or any(one.keys.keys() != set(one.question.algorithms) for one in everyones):
+        raise InputError("it lacks keys")
     return Exercise(record.name, record.seed, record.questions, variants)
+
+
+def read_exercise(folder: str | os.PathLike[str]) -> Exercise:
+    path = Path(folder).expanduser() / RECORD
+    if not os.path.isfile(path):
+        raise InputError(f"{os.fspath(folder)} is not a folder that `exercise` wrote: it has no {RECORD}")
+    source = Source.read(path)
+    try:
+        return exercise_of(source.data)
+    except InputError as error:
+        raise InputError(f"{path} is damaged ({error}); delete it, and run `exercise` again") from None
 
 
 def _digest(content: bytes) -> str:
@@ -113,14 +127,19 @@ def _replace_files(folder: Path, files: Mapping[str, bytes], problems: Collectio
     _note_written(folder, after)
 
 
-def write_exercise(exercise: Exercise, folder: str | os.PathLike[str], printed: Mapping[str, str]) -> None:
-    """Write the problems, the record for marking, and `printed`: more texts, by their paths in the folder.
+def _problems(exercise: Exercise) -> dict[str, str]:
+    return {problem_path(student, one): one.text for student, own in exercise.variants.items() for one in own}
 
-    What an earlier writing left is replaced or removed. A file that the teacher made or changed never is.
-    """
-    problems = {problem_path(student, one): one.text for student, own in exercise.variants.items() for one in own}
-    files = {name: text.encode() for name, text in {**printed, **problems, _RECORD: _record_text(exercise)}.items()}
+
+def files_of(exercise: Exercise, printed: Mapping[str, str]) -> dict[str, bytes]:
+    """By their paths in the folder: the problems, the record for marking, and the texts in `printed`."""
+    texts = {**printed, **_problems(exercise), RECORD: _record_text(exercise)}
+    return {name: text.encode() for name, text in texts.items()}
+
+
+def write_exercise(exercise: Exercise, folder: str | os.PathLike[str], printed: Mapping[str, str]) -> None:
+    """What an earlier writing left is replaced or removed. A file that the teacher made or changed never is."""
     try:
-        _replace_files(Path(folder).expanduser().resolve(), files, problems)
+        _replace_files(Path(folder).expanduser().resolve(), files_of(exercise, printed), _problems(exercise))
     except OSError as error:
         raise InputError(f"cannot write {error.filename or folder}: {str(error.strerror).lower()}") from None

@@ -60,7 +60,7 @@ class Setter:
         """One at a time, so that a change for the worse is seldom searched by every algorithm."""
         question = self._question
         for name in question.require:
-            yield name, REQUIREMENTS[name](sketch, searches)
+            yield name, REQUIREMENTS[name].shortfall(sketch, searches)
         if not question.traits.is_game:
             least, most = question.bounds
             for name in question.algorithms:

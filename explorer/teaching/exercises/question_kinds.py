@@ -16,6 +16,8 @@ from explorer.problems.tiles.puzzle import Tiles, board_text
 BLIND_BY_COST = ("ucs", "dp", "branch-bound")
 _INFORMED = ("astar", "wastar", "idastar", "greedy", "beam", "hill-climbing")
 _OF_ANY_PATH = ("greedy-not-optimal", "orders-differ", "no-ties")
+_LEAST_NODES, _DEAREST_EDGE, _DEAREST_CELL = 4, 20, 9
+_SIDES, _BRANCHES = (3, 10), (2, 6)
 _BOARDS = ("2x3", "3x2", "2x4", "4x2", "3x3")
 
 
@@ -33,14 +35,14 @@ def take_range(table: dict[str, Any], key: str, most: int) -> tuple[int, int]:
 
 
 def _graph(keys: dict[str, Any]) -> dict[str, Any]:
-    nodes, costs = take_whole(keys, "nodes", 4, MOST_NODES), take_range(keys, "costs", 20)
+    nodes, costs = take_whole(keys, "nodes", _LEAST_NODES, MOST_NODES), take_range(keys, "costs", _DEAREST_EDGE)
     return {"nodes": nodes, "directed": take(keys, "directed", bool), "costs": list(costs)}
 
 
 def _grid(keys: dict[str, Any]) -> dict[str, Any]:
-    if (costs := take_range(keys, "costs", 9))[0] != 1:
+    if (costs := take_range(keys, "costs", _DEAREST_CELL))[0] != 1:
         raise InputError("costs in a grid begin at 1, which is what open ground costs")
-    return {side: take_whole(keys, side, 3, 10) for side in ("width", "height")} | {"costs": list(costs)}
+    return {side: take_whole(keys, side, *_SIDES) for side in ("width", "height")} | {"costs": list(costs)}
 
 
 def _tiles(keys: dict[str, Any]) -> dict[str, Any]:
@@ -57,7 +59,7 @@ def _tiles(keys: dict[str, Any]) -> dict[str, Any]:
 
 
 def _tree(keys: dict[str, Any]) -> dict[str, Any]:
-    branching, height = take_whole(keys, "branching", 2, 6), take_whole(keys, "height", 2, 6)
+    branching, height = take_whole(keys, "branching", *_BRANCHES), take_whole(keys, "height", *_BRANCHES)
     if branching**height > MOST_LEAVES:
         raise InputError(f"the tree would have {branching**height:,} leaves, and at most {MOST_LEAVES} fit on a page")
     return {"branching": branching, "height": height}
@@ -70,6 +72,8 @@ class QuestionKind:
     checked_shape: Callable[[dict[str, Any]], dict[str, Any]]
     shape: Mapping[str, Any]
     """The keys that give its size, with their defaults."""
+    hints: Mapping[str, str]
+    """What some of those keys may be."""
     requirements: tuple[str, ...]
     algorithms: tuple[str, ...] = (*_INFORMED, "bfs", "dfs", "dls", "ids", *BLIND_BY_COST)
     """The first is the default."""
@@ -91,6 +95,7 @@ KINDS = {
         GraphSketch.drawn,
         _graph,
         {"nodes": 8, "directed": False, "costs": [1, 9]},
+        {"nodes": f"{_LEAST_NODES} to {MOST_NODES}", "costs": f"up to {_DEAREST_EDGE}"},
         ("inconsistent", "reopening", "inadmissible", "improved-path", *_OF_ANY_PATH),
         improvers=(*BLIND_BY_COST, "astar", "wastar"),
     ),
@@ -98,17 +103,25 @@ KINDS = {
         GridSketch.drawn,
         _grid,
         {"width": 6, "height": 5, "costs": [1, 1]},
+        dict.fromkeys(("width", "height"), "{} to {}".format(*_SIDES)) | {"costs": f"from 1, up to {_DEAREST_CELL}"},
         ("improved-path", *_OF_ANY_PATH),
         improvers=("astar", "wastar"),  # a cell costs the same from any side, so it takes an h
         shape_by_cost={"costs": [1, 4]},
         begins_with_a_choice=False,
         suffix=".txt",
     ),
-    "tiles": QuestionKind(TilesSketch.drawn, _tiles, {"size": "3x3", "goal": None}, _OF_ANY_PATH),
+    "tiles": QuestionKind(
+        TilesSketch.drawn,
+        _tiles,
+        {"size": "3x3", "goal": None},
+        {"size": ", ".join(_BOARDS), "goal": "as 123/456/780, or else each student's own"},
+        _OF_ANY_PATH,
+    ),
     "tree": QuestionKind(
         TreeSketch.drawn,
         _tree,
         {"branching": 3, "height": 3},
+        {"branching": "{} to {}".format(*_BRANCHES), "height": f"for at most {MOST_LEAVES} leaves"},
         ("orders-differ", "no-ties", "alpha-cutoff", "beta-cutoff", "deep-cutoff"),
         algorithms=("alphabeta", "minimax"),
         is_game=True,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import combinations, zip_longest
-from typing import cast
+from typing import NamedTuple, cast
 
 from explorer.generating.sketches import Sketch
 from explorer.generating.sketches.graph import GraphSketch
@@ -69,16 +69,28 @@ def _inadmissible(sketch: Sketch, searches: Searches) -> float:
     return "astar" in searches.question.algorithms and searches["astar"].cost <= searches.least_cost
 
 
-REQUIREMENTS: dict[str, Callable[[Sketch, Searches], float]] = {
-    "inconsistent": _inconsistent,
-    "reopening": _reopening,
-    "inadmissible": _inadmissible,
-    "improved-path": _improved_path,
-    "greedy-not-optimal": _greedy_not_optimal,
-    "orders-differ": _orders_differ,
-    "no-ties": _no_ties,
-    "alpha-cutoff": lambda _, done: not any(cut.is_alpha for cut in done["alphabeta"].cuts),
-    "beta-cutoff": lambda _, done: all(cut.is_alpha for cut in done["alphabeta"].cuts),
-    "deep-cutoff": lambda _, done: not any(cut.is_deep for cut in done["alphabeta"].cuts),
+class Requirement(NamedTuple):
+    meaning: str
+    shortfall: Callable[[Sketch, Searches], float]
+
+
+REQUIREMENTS = {
+    "inconsistent": Requirement("h is admissible, but falls by more than the cost of some edge", _inconsistent),
+    "reopening": Requirement("astar expands a state twice", _reopening),
+    "inadmissible": Requirement("h is above the true cost somewhere, and misleads astar", _inadmissible),
+    "improved-path": Requirement("a cheaper path is found to a state on Open", _improved_path),
+    "greedy-not-optimal": Requirement("greedy finds a path that is not the cheapest", _greedy_not_optimal),
+    "orders-differ": Requirement("no two of the algorithms have the same key", _orders_differ),
+    "no-ties": Requirement("no algorithm that sorts Open has to choose between equals", _no_ties),
+    "alpha-cutoff": Requirement(
+        "a MIN node leaves a child unread", lambda _, done: not any(cut.is_alpha for cut in done["alphabeta"].cuts)
+    ),
+    "beta-cutoff": Requirement(
+        "a MAX node leaves a child unread", lambda _, done: all(cut.is_alpha for cut in done["alphabeta"].cuts)
+    ),
+    "deep-cutoff": Requirement(
+        "a cutoff needs a bound from three or more levels above",
+        lambda _, done: not any(cut.is_deep for cut in done["alphabeta"].cuts),
+    ),
 }
 """Those that take the fewest searches come first."""

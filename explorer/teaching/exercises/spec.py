@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from explorer.search.algorithms import find_algorithm
 from explorer.search.conventions import RULES
 from explorer.search.options import OPTIONS
 from explorer.search.resolving import resolve_options
-from explorer.teaching.exercises.class_list import MOST_STUDENTS, named, numbered, read_names, tidy_name
+from explorer.teaching.exercises.class_list import MOST_STUDENTS, named, numbered, read_class, tidy_name
 from explorer.teaching.exercises.conflicts import conflicts
 from explorer.teaching.exercises.model import MOST_EXPANSIONS, Question, Student
 from explorer.teaching.exercises.question_kinds import KINDS, take_range, take_whole
@@ -26,8 +26,12 @@ from explorer.teaching.exercises.requirements import REQUIREMENTS
 SpecSource = str | os.PathLike[str] | Mapping[str, Any]
 """A file, or what one would hold."""
 
-_MOST_QUESTIONS, _MOST_POINTS = 30, 1000
-_OPTION_KEYS = {name: name for name in ("convention", *RULES, "first", "depth", "factor")} | {"beam_width": "width"}
+ListReader = Callable[[str], tuple[list[Student], Sequence[str]]]
+"""From the name of a class list to its students, and what was left out of it."""
+
+MOST_QUESTIONS, _MOST_POINTS = 30, 1000
+POINTS = 10
+OPTION_KEYS = {name: name for name in ("convention", *RULES, "first", "depth", "factor")} | {"beam_width": "width"}
 """Each key of a question that is an option of its searches. `width` is a grid's."""
 
 
@@ -39,6 +43,24 @@ class Spec:
     students: list[Student]
     left_out: Sequence[str]
     """What was not read of the class list."""
+    tables: list[dict[str, Any]]
+    """For each question, only the keys that were given, since writing out a default may change its problems."""
+
+    def document(self) -> dict[str, Any]:
+        """It gives the same exercise, and names no file."""
+        names = [student.name for student in self.students]
+        is_counted = any(student.is_numbered for student in self.students)
+        the_class = {"count": len(names)} if is_counted else {"students": names}
+        return {"name": self.name, "seed": self.seed, **the_class, "questions": self.tables}
+
+    def toml(self) -> str:
+        def lines(table: dict[str, Any]) -> str:
+            """JSON writes texts, numbers and lists of them as TOML does."""
+            return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in table.items())
+
+        head = self.document()
+        tables = head.pop("questions")
+        return "\n[[questions]]\n".join(map(lines, [head, *tables]))
 
 
 def _take_texts(table: dict[str, Any], key: str) -> list[str]:
@@ -67,7 +89,7 @@ def _take_requirements(table: dict[str, Any], kind: str) -> tuple[str, ...]:
 
 
 def _option(key: str, value: object) -> Any:
-    option = OPTIONS[_OPTION_KEYS[key]]
+    option = OPTIONS[OPTION_KEYS[key]]
     try:
         return option.checked(value)
     except InputError as error:
@@ -76,11 +98,11 @@ def _option(key: str, value: object) -> Any:
 
 def _options(table: dict[str, Any], algorithms: Collection[str]) -> dict[str, Any]:
     for key in table:
-        if not any(find_algorithm(name).takes(_OPTION_KEYS[key]) for name in algorithms):
+        if not any(find_algorithm(name).takes(OPTION_KEYS[key]) for name in algorithms):
             raise InputError(f"{key} has no effect on {', '.join(algorithms)}")
     if "dls" in algorithms and "depth" not in table:
         raise InputError("dls needs a depth bound: give depth = N")
-    return {_OPTION_KEYS[key]: _option(key, value) for key, value in table.items()}
+    return {OPTION_KEYS[key]: _option(key, value) for key, value in table.items()}
 
 
 def _question(table: dict[str, Any]) -> Question:
@@ -89,11 +111,11 @@ def _question(table: dict[str, Any]) -> Question:
         raise InputError(f"it needs a kind: {', '.join(KINDS)}")
     if kind not in KINDS:
         raise unknown("kind", kind, KINDS)
-    only(table, ["name", "algorithms", *KINDS[kind].shape, "expansions", "require", "points", *_OPTION_KEYS], ["kind"])
+    only(table, ["name", "algorithms", *KINDS[kind].shape, "expansions", "require", "points", *OPTION_KEYS], ["kind"])
     if "depth" in table and KINDS[kind].is_game:
         raise InputError("a tree is searched to its leaves, so give height and not depth")
     name = tidy_name(take(table, "name", str)) if "name" in table else ""
-    if not 0 < (points := take(table, "points", float, 10)) <= _MOST_POINTS:
+    if not 0 < (points := take(table, "points", float, POINTS)) <= _MOST_POINTS:
         raise InputError(f"points must be above 0 and at most {_MOST_POINTS:,}, but is {shorten(points)}")
     algorithms, require = _take_algorithms(table, kind), _take_requirements(table, kind)
     shape = KINDS[kind].take_shape(table, algorithms)
@@ -124,6 +146,22 @@ def _questions(tables: list[Any], file: str) -> list[Question]:
     return list(questions.values())
 
 
+def _as_written(table: object, question: Question) -> dict[str, Any]:
+    """Each value in its usual spelling."""
+    options = {key: question.options[name] for key, name in OPTION_KEYS.items() if name in question.options}
+    usual = {**vars(question), **question.shape, **options}
+    return _given({key: usual[key] for key in _given(table)})
+
+
+def check_question(question: Question) -> None:
+    """Of one that did not come from a spec: it asks only what a spec can, and so names no file and no code."""
+    keys = {name: key for key, name in OPTION_KEYS.items()}
+    if question.kind not in KINDS or not question.algorithms or not question.options.keys() <= keys.keys():
+        raise InputError(f"no spec can give the question {shorten(question.name)}")
+    _take_algorithms({"algorithms": list(question.algorithms)}, question.kind)
+    _options({keys[name]: value for name, value in question.options.items()}, question.algorithms)
+
+
 def _given(table: object) -> dict[str, Any]:
     """A Python program may have tuples, paths and None, which TOML lacks."""
     given = {key: value for key, value in keyed(table).items() if value is not None}
@@ -131,33 +169,41 @@ def _given(table: object) -> dict[str, Any]:
     return given | {key: os.fspath(value) for key, value in given.items() if isinstance(value, os.PathLike)}
 
 
-def _students(
-    document: dict[str, Any], folder: Path, settings: Mapping[str, Any]
-) -> tuple[list[Student], Sequence[str]]:
+def _students(document: dict[str, Any], read_list: ListReader) -> tuple[list[Student], Sequence[str]]:
     if ("students" in document) == ("count" in document):
         raise InputError('it needs either students = "class.csv" or count = N, above the first [[questions]]')
     if "count" in document:
         return numbered(take_whole(document, "count", 1, MOST_STUDENTS)), ()
     if isinstance(document["students"], list):
         return named(_take_texts(document, "students")), ()
-    names, left_out = read_names(
-        as_table(Source.read(folder / Path(take(document, "students", str)).expanduser()), settings)
-    )
-    return named(names), left_out
+    return read_list(take(document, "students", str))
+
+
+def spec_of(given: Mapping[str, Any], read_list: ListReader, file: str = "the spec", name: str = "Exercise") -> Spec:
+    """It opens no file itself. Errors call it `file`, and it has this `name` unless it gives one."""
+    document = _given(dict(given))
+    with located(file):
+        only(document, ("name", "seed", "students", "count", "questions"))
+        name, seed = tidy_name(take(document, "name", str, name)), take(document, "seed", int, 0)
+        if not 0 < len(tables := take_tables(document, "questions")) <= MOST_QUESTIONS:
+            raise InputError(f"it needs from 1 to {MOST_QUESTIONS} [[questions]], and has {len(tables):,}")
+        students, left_out = _students(document, read_list)
+    questions = _questions(tables, file)
+    return Spec(name, seed, questions, students, left_out, list(map(_as_written, tables, questions)))
+
+
+def spec_in(source: Source, read_list: ListReader) -> Spec:
+    text = toml_text(source)
+    with located(source.name):
+        document = parse_toml(text)
+    return spec_of(document, read_list, source.name, Path(source.name).stem)
 
 
 def read_spec(given: SpecSource, settings: Mapping[str, Any] | None = None) -> Spec:
     """`settings` say how the class list is read."""
-    if isinstance(given, Mapping):
-        file, path, document = "the spec", Path("Exercise"), _given(dict(given))
-    else:
-        file, path, text = Path(given).name, Path(given).expanduser(), toml_text(Source.read(given))
-        with located(file):
-            document = parse_toml(text)
-    with located(file):
-        only(document, ("name", "seed", "students", "count", "questions"))
-        name, seed = tidy_name(take(document, "name", str, path.stem)), take(document, "seed", int, 0)
-        if not 0 < len(tables := take_tables(document, "questions")) <= _MOST_QUESTIONS:
-            raise InputError(f"it needs from 1 to {_MOST_QUESTIONS} [[questions]], and has {len(tables):,}")
-        students, left_out = _students(document, path.parent, settings or {})
-    return Spec(name, seed, _questions(tables, file), students, left_out)
+    folder = Path() if isinstance(given, Mapping) else Path(given).expanduser().parent
+
+    def read_list(file: str) -> tuple[list[Student], Sequence[str]]:
+        return read_class(as_table(Source.read(folder / Path(file).expanduser()), settings or {}))
+
+    return spec_of(given, read_list) if isinstance(given, Mapping) else spec_in(Source.read(given), read_list)

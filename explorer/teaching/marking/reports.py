@@ -63,9 +63,14 @@ def _scores_of(student: StudentMarks, headings: list[str]) -> list[str | float |
     return [student.name, *totals, student.status.value, *map(scores.get, headings), " ".join(student.notes), reasons]
 
 
-def write_scores(marks: ExerciseMarks, path: Path) -> None:
-    """A part that is left for the teacher has an empty cell. A teacher's own table may well begin as this one does."""
+def scores_table(marks: ExerciseMarks) -> tuple[list[str], list[list[str | float | None]]]:
+    """Headings and rows. A part that is left for the teacher has an empty cell."""
     parts = [_heading(part) for part in marks[0].parts]
     headings = ["name", "score", "out_of", "unmarked", "status", *parts, "notes", "reasons"]
-    with drafted_csv(path, headings, (_scores_of(student, parts) for student in marks), exactly=True):
+    return headings, [_scores_of(student, parts) for student in marks]
+
+
+def write_scores(marks: ExerciseMarks, path: Path) -> None:
+    """A teacher's own table may well begin as this one does."""
+    with drafted_csv(path, *scores_table(marks), exactly=True):
         pass

@@ -71,9 +71,13 @@ def _why_not_over(plan: Plan, picks: list[str], allowed: list[str]) -> str:
 
 
 def practise(scene: Scene, picks: list[str], ended: bool = False) -> Practice:
-    """`ended` is the claim that nothing follows the picks. Only taking a goal ends a search without it."""
+    """On a stored run's problem."""
     require_practicable(scene.run)
-    plan = plan_with_free_ties(scene)
+    return practise_plan(scene, plan_with_free_ties(scene), picks, ended)
+
+
+def practise_plan(scene: Scene, plan: Plan, picks: list[str], ended: bool) -> Practice:
+    """`ended` is the claim that nothing follows the picks. Only taking a goal ends a search without it."""
     turn = judge_picks(plan, picks, by_value=False)
     legal = picks if turn.step is None else picks[: turn.step - 1]
     mistake = turn.reason or None

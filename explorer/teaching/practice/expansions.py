@@ -12,7 +12,6 @@ from explorer.analysis.replay.search_tree import Branch
 from explorer.costs import priority
 from explorer.jit.values import for_python
 from explorer.problems.space import State, successors
-from explorer.render.findings.replays import cost_text
 from explorer.render.pictures.boards import board_of
 from explorer.search.plan import Plan
 from explorer.teaching.guided_search import Trial
@@ -113,8 +112,7 @@ def _figures(scene: Scene, plan: Plan, tree: _Tree, branch: Branch) -> dict[str,
 def _picture(scene: Scene, tree: _Tree, choices: list[Choice], step: int) -> dict[str, object]:
     frame: dict[str, object] = {"step": step, "open_nodes": [{"state": c.state, **c.figures} for c in choices]}
     if (places := scene.places) is None:
-        run = scene.run
-        drawn = [vars(b) | {"board": board_of(run, b.state), "costs": cost_text(run, b.g, b.h)} for b in tree.branches]
+        drawn = [vars(branch) | {"board": board_of(scene.run, branch.state)} for branch in tree.branches]
         return {"frame": frame, "tree": drawn}
     where, shows = places.locate([branch.state for branch in tree.branches]), np.zeros(places.count, np.uint8)
     shows[where] = DROPPED

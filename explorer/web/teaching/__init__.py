@@ -2,7 +2,8 @@
 
 from fastapi import APIRouter
 
-from explorer.web.teaching import practice_routes
+from explorer.web.teaching import exercise_routes, practice_routes
 
 router = APIRouter()
 router.include_router(practice_routes.router)
+router.include_router(exercise_routes.router)

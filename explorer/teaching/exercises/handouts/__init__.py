@@ -1,10 +1,11 @@
 """All that is printed or handed on: sheets, keys, a table for the answers, and a quiz for Moodle."""
 
+from collections.abc import Iterable, Sequence
 from io import StringIO
 
 from explorer import progress
 from explorer.formats.text.spreadsheet import write_csv
-from explorer.teaching.exercises.folder import KEYS, folder_of
+from explorer.teaching.exercises.folder import ANSWERS, KEYS, folder_of
 from explorer.teaching.exercises.handouts.moodle import moodle_xml
 from explorer.teaching.exercises.handouts.pages import FORMATS, Sheet
 from explorer.teaching.exercises.handouts.sheets import key_sheet, question_sheet
@@ -12,12 +13,16 @@ from explorer.teaching.exercises.handouts.words import words_of
 from explorer.teaching.exercises.model import Exercise
 
 
-def _blank_answers(exercise: Exercise) -> str:
-    parts = [f"{question.name} {algorithm}" for question in exercise.questions for algorithm in question.algorithms]
+def csv_text(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     table = StringIO()
     table.write("\N{BYTE ORDER MARK}")  # without which Excel takes the text for another encoding
-    write_csv(table, ["name", *parts], ([student.name, *[""] * len(parts)] for student in exercise.students))
+    write_csv(table, headings, rows)
     return table.getvalue()
+
+
+def _blank_answers(exercise: Exercise) -> str:
+    parts = [f"{question.name} {algorithm}" for question in exercise.questions for algorithm in question.algorithms]
+    return csv_text(["name", *parts], ([student.name, *[""] * len(parts)] for student in exercise.students))
 
 
 def _printed(sheets: dict[str, Sheet], together: str, title: str) -> dict[str, str]:
@@ -40,7 +45,7 @@ def handouts(exercise: Exercise) -> dict[str, str]:
         keys[f"{KEYS}/{student.file_name}"] = key_sheet(exercise.name, student.name, questions)
         everyones.append(questions)
     files = _printed(sheets, "sheets", exercise.name) | _printed(keys, f"{KEYS}/all", f"Keys to {exercise.name}")
-    files["answers.csv"] = _blank_answers(exercise)
+    files[ANSWERS] = _blank_answers(exercise)
     if quiz := moodle_xml(exercise.name, everyones):
         files[f"{KEYS}/moodle.xml"] = quiz
     return files

@@ -31,7 +31,7 @@ class Sheet(NamedTuple):
 
 
 _TALLEST_FIGURE = 595  # points, or the 210 mm of the style
-_STYLE = """
+STYLE = """
 @page { margin: 15mm }
 body { font: 10pt/1.2 Georgia, serif; color: #000; background: #fff; max-width: 180mm; margin: auto }
 h1, h2, p, table { font-size-adjust: .46 } /* so that a wider stand-in for the font still fits the page */
@@ -67,7 +67,7 @@ def _html_file(title: str, bodies: Sequence[str]) -> str:
     head = (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
-        f"<title>{escape(visible(title))}</title><style>{_STYLE}</style></head><body>"
+        f"<title>{escape(visible(title))}</title><style>{STYLE}</style></head><body>"
     )
     return "\n".join([head, *bodies, "</body></html>\n"])
 

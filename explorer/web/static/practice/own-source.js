@@ -1,16 +1,19 @@
-// What the picture asks of a run, answered from the student's own search. Only the map or graph is the stored run's.
-import { ServedSource } from "../served-source.js";
+// @ts-check
+// What the picture asks of a run, answered from the student's own search.
+
+/** @typedef {{frame: object, window?: object, tree?: object[]}} Picture */
 
 export class OwnSource {
-  /** Of the latest turn. */
+  /** @type {Picture | null} Of the latest turn. */
   picture = null;
 
-  constructor(run) {
-    this.stored = new ServedSource(run);
+  /** @param {() => Promise<object>} backdrop Gives what holds at every step, such as the map or graph. */
+  constructor(backdrop) {
+    this.backdrop = backdrop;
   }
 
-  scene = async () => ({ ...(await this.stored.scene()), steps: Infinity, solution: [], whole: true, growing: true });
-  frame = async () => this.picture.frame;
-  window = async () => this.picture.window;
-  tree = async () => this.picture.tree;
+  scene = async () => ({ ...(await this.backdrop()), steps: Infinity, solution: [], whole: true, growing: true });
+  frame = async () => this.picture?.frame;
+  window = async () => this.picture?.window;
+  tree = async () => this.picture?.tree;
 }

@@ -3,16 +3,24 @@ import { $, element, number, real, shortened } from "../../../viewer/static/page
 import { Stage } from "../../../viewer/static/player/stage.js";
 import { PageState } from "../../../viewer/static/state.js";
 import { Task } from "../../../viewer/static/task.js";
-import { post } from "../requests.js";
+import { get, post } from "../requests.js";
 import { ServedSource } from "../served-source.js";
 import { OwnSource } from "./own-source.js";
 
 const RECENT = 12; // picks that are listed
-const { run, uuid, game } = $("#practice").dataset;
-const state = new PageState({ draft: { picks: [], ended: false, mistakes: 0 }, key: `practice ${uuid}` });
+const { run, question: drawn, key, game } = $("#practice").dataset;
+const subject = run ? { run: Number(run) } : { question: JSON.parse(drawn) };
+const state = new PageState({ draft: { picks: [], ended: false, mistakes: 0 }, key: `practice ${key}` });
 const judging = new Task({ busy: $("#choices"), fault: $("#fault") });
-const source = game ? new ServedSource(run) : new OwnSource(run);
+const source = pictureSource();
 let shown = null;
+
+/** A game has no ties, so its stored run can show it. */
+function pictureSource() {
+  if (!run) return new OwnSource(async () => (await get("/practice", subject.question)).scene);
+  const stored = new ServedSource(run);
+  return game ? stored : new OwnSource(stored.scene);
+}
 
 const stage = await Stage.open($(".stage"), { source, onPick: pick, onWant: () => stage.show(shown.standing.step) });
 
@@ -66,7 +74,7 @@ function show(turn, isGuess) {
 
 function judge(picks, ended, isGuess = false) {
   judging[isGuess ? "once" : "latest"](
-    (signal) => post("/practice", { run: Number(run), picks, ended }, signal),
+    (signal) => post("/practice", { ...subject, picks, ended }, signal),
     (turn) => show(turn, isGuess),
   );
 }
