@@ -113,11 +113,13 @@ def from_source(source: Source, settings: Mapping[str, Any], any_start: bool = F
             f"{source.name}: not a kind of file that holds a problem; use {', '.join(FILES)} or FILE.py:NAME"
         )
     given = _taken(source.name, settings, FILES[source.suffix].settings)
-    source = source.read_as(given)
-    entry = _format_of(source, given)
-    _taken(f"{source.name}, which holds {entry.summary}", given, entry.settings)
-    if "layout" in entry.settings:
-        source = source.read_as(implied_layout(given) | given)
+    return from_format(source, _format_of(source.read_as(given), given), given, any_start)
+
+
+def from_format(source: Source, entry: Format, settings: Mapping[str, Any], any_start: bool = False) -> Instance:
+    """As `from_source`, where the format is known whatever the name."""
+    given = _taken(f"{source.name}, which holds {entry.summary}", settings, entry.settings)
+    source = source.read_as((implied_layout(given) if "layout" in entry.settings else {}) | given)
     parsed, account = _parsed(source, entry)
     if isinstance(parsed, Network) and "layout" in entry.settings:
         require_not_meant_as_grid(source, parsed, given.get("start"))

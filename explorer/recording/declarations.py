@@ -16,6 +16,9 @@ from explorer.search.resolving import discipline_of, resolve_options, switched, 
 from explorer.store.records import RunRecord
 from explorer.trace import Discipline
 
+KNOWN_RULES = ("astar", "ucs", "greedy", "bfs", "dfs")
+"""The algorithms that a trace can be judged as."""
+
 
 def split_keywords(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """The settings of a problem, and the options of a search."""

@@ -5,16 +5,20 @@ import inspect
 from base64 import b64decode
 from collections.abc import Container
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
+from pydantic_core import PydanticCustomError
 
 from explorer.errors import InputError, shorten, unknown
 from explorer.formats.loader import beside_table, from_name, from_source, load_heuristic, settings_of
 from explorer.formats.registry import Example, examples
 from explorer.formats.settings import SETTINGS
 from explorer.formats.stored import stored_heuristic, stored_instance
+from explorer.formats.text.numbers import typed_number
 from explorer.formats.text.source import Source
+from explorer.formats.typed.reading import Typed, TypedKind, from_typed
 from explorer.option import Option, flag
 from explorer.problems.domains import DOMAINS, domain_of, is_restorable
 from explorer.problems.instance import HeuristicChoice, Instance
@@ -47,6 +51,13 @@ class Upload(Body):
         return Source(self.name.replace("\\", "/").rpartition("/")[2], data, companion=companion, beside=beside)
 
 
+class TypedProblem(Body):
+    kind: TypedKind
+    text: str = Field(description="A graph's edges; a grid's rows, with # for a wall and a digit for a cost; or JSON.")
+    estimates: str = Field("", description="A graph's table of h, which becomes its heuristic `given`.")
+    nodes: str = Field("", description="A graph's table of node,x,y. It may hold nodes that have no edge.")
+
+
 def served_examples() -> dict[str, Example]:
     return {name: example for name, example in examples().items() if ".py:" not in example.problem}
 
@@ -57,20 +68,29 @@ def query_settings(kind: str) -> list[str]:
 
 
 class ProblemRequest(Body):
-    problem: str | None = Field(None, description="A domain or an example. Leave it out when sending `file` or `run`.")
+    problem: str | None = Field(None, description="A domain or an example; or send `file`, `typed` or `run`.")
     file: Upload | None = None
+    typed: TypedProblem | None = None
     run: int | None = Field(None, description="A run whose stored problem to search. `heuristic` may name its table.")
     algorithm: str | None = None
     heuristic: str | None = None
     heuristic_table: Upload | None = None
 
-    def _given(self, names: Container[str]) -> dict[str, Any]:
+    @property
+    def names_a_problem(self) -> bool:
+        return bool(self.problem or self.file or self.typed) or self.run is not None
+
+    def given(self, names: Container[str]) -> dict[str, Any]:
         return {name: value for name, value in self if value is not None and name in names}
 
     def instance(self, store: Store, any_start: bool = False) -> Instance:
-        settings = self._given(SETTINGS)
+        settings = self.given(SETTINGS)
         if self.heuristic_table:
             settings = beside_table(self.file and self.file.name, settings)
+        if self.typed is not None:
+            if self.file or self.problem or self.run is not None:
+                raise InputError("give `typed` with none of `problem`, `file` and `run`")
+            return from_typed(Typed(**dict(self.typed)), settings, any_start)
         if self.run is not None:
             if self.file or self.problem:
                 raise InputError("give only one of `problem`, `file` and `run`")
@@ -89,7 +109,7 @@ class ProblemRequest(Body):
 
     def heuristic_for(self, store: Store, instance: Instance) -> HeuristicChoice | None:
         if self.heuristic_table:
-            return load_heuristic(self.heuristic_table.source(), self._given(SETTINGS))
+            return load_heuristic(self.heuristic_table.source(), self.given(SETTINGS))
         run = None if self.run is None else find_record(store, self.run)
         if run and run.heuristic_input and self.heuristic == run.heuristic:
             return stored_heuristic(store, run, instance)
@@ -97,7 +117,7 @@ class ProblemRequest(Body):
 
     def plan(self, store: Store) -> Plan:
         instance = self.instance(store)
-        return make_plan(instance, self.algorithm, self.heuristic_for(store, instance), self._given(OPTIONS))
+        return make_plan(instance, self.algorithm, self.heuristic_for(store, instance), self.given(OPTIONS))
 
 
 def why_not_again(run: RunRecord) -> str | None:
@@ -131,8 +151,24 @@ def served_options() -> dict[str, Option]:
     return {name: option for name, option in (SETTINGS | OPTIONS).items() if not option.opens_files}
 
 
+def _as_typed(is_whole: bool, value: object) -> object:
+    if not isinstance(value, str) or value.isdecimal():  # a long whole number would lose digits as a float
+        return value
+    try:
+        return typed_number(value, is_whole)
+    except InputError as error:
+        raise PydanticCustomError("number", "{fault}", {"fault": str(error)}) from None
+
+
+def _type_in_json(option: Option) -> Any:
+    """A number may also be sent as the text that a person typed."""
+    if option.in_json or option.type not in (int, float):
+        return option.in_json or option.type
+    return Annotated[option.type, BeforeValidator(partial(_as_typed, option.type is int))]
+
+
 _OPTIONS: dict[str, Any] = {
-    name: ((option.in_json or option.type) | None, Field(None, description=option.full_help))
+    name: (_type_in_json(option) | None, Field(None, description=option.full_help))
     for name, option in served_options().items()
 }
 NewRun: Any = create_model(

@@ -1,5 +1,6 @@
 """The New run form, in a browser."""
 
+import json
 import re
 
 import pytest
@@ -8,48 +9,16 @@ from playwright.sync_api import expect
 from explorer import load
 from explorer.locations import shipped
 from explorer.web.form import offers
+from tests.web.form_steps import expect_walls, field, painting, search, stroke, tab
 
 BOTH_CACHES = pytest.mark.parametrize("browser", ["cached", "uncached"], indirect=True)
 EDGES = "source,target,cost\nS,A,2\nA,G,3\nS,G,9"
-
-
-def tab(page, name):
-    page.locator("[aria-label=Problem] label", has_text=name).click()
-
-
-def field(page, name):
-    return page.locator(f"#new [name={name}]")
-
-
-def search(page, ex):
-    page.click("#search")
-    page.wait_for_url(re.compile(r"/runs/\d+"))
-    expect(page.locator(".stage")).to_be_visible()
-    return ex.get("last")
 
 
 def back(page):
     """`go_back` waits for a load, which a cached page lacks. The pause lets the script answer before its page goes."""
     page.evaluate("setTimeout(() => history.back(), 100)")
     expect(page.locator("#new")).to_be_visible()
-
-
-def stroke(page, *cells):
-    """The pointer is seen only at these cells of the usual grid, as in a quick stroke."""
-    box = page.locator("#painter").bounding_box()
-    for index, (x, y) in enumerate(cells):
-        page.mouse.move(box["x"] + box["width"] * (x + 0.5) / 32, box["y"] + box["height"] * (y + 0.5) / 18)
-        if index == 0:
-            page.mouse.down()
-    page.mouse.up()
-
-
-def painting(page):
-    return page.locator("#painter").evaluate("canvas => canvas.toDataURL()")
-
-
-def expect_walls(page, count):
-    expect(page.locator("#reading")).to_contain_text(f"with {count} walls")
 
 
 @BOTH_CACHES
@@ -193,13 +162,12 @@ def test_every_kind_of_run_reopens_as_it_was(page, ex, write):
     runs = [
         ex.run("romania", "bfs", start="Sibiu", convention="cs188", label="mine"),
         ex.run(write("roads.csv", EDGES), "wastar", factor=3, **graph),
-        ex.run(write("graph.csv", EDGES), **graph),
         ex.run("tiles", start="123/405", order="DRUL", max_generated=500),
-        ex.run(write("tree.json", '{"first": "min", "tree": {"A": {"chance": [[0.5, 1], [0.5, 4]]}, "B": 3}}')),
+        ex.run(write("t.json", '{"first": "min", "tree": {"A": {"chance": [[0.5, 1], [0.5, 4]]}, "B": 3}}')),
         ex.run("tictactoe", heuristic="zero", start="x...o....", depth=2, symmetry=True, value_bounds=False),
     ]
     same = ("problem", "problem_key", "recipe", "algorithm", "heuristic_input", "label", "expanded", "cost", "value")
-    for run, opened in zip(runs, ["stored", "stored", "graph", "tiles", "tree", "stored"], strict=True):
+    for run, opened in zip(runs, ["stored", "stored", "tiles", "stored", "stored"], strict=True):
         page.goto(f"/new?from={run.id}")
         expect(page.locator("[name=source]:checked")).to_have_value(opened)
         again = search(page, ex)
@@ -207,6 +175,20 @@ def test_every_kind_of_run_reopens_as_it_was(page, ex, write):
         assert run.heuristic_input or again.heuristic == run.heuristic
         assert [getattr(again, name) for name in same] == [getattr(run, name) for name in same]
         assert again.options.items() >= run.options.items()
+
+
+def test_what_an_earlier_release_stored_of_a_typed_problem_reopens_in_its_tab(page, ex, write):
+    graph = {"start": "S", "goal": ["A", "G"], "undirected": True, "heuristic": write("h.csv", "node,h\nS,1\nA,0\nG,0")}
+    runs = [
+        ex.run(write("graph.csv", EDGES), **graph),
+        ex.run(write("tree.json", '{"first": "min", "tree": {"A": {"chance": [[0.5, 1], [0.5, 4]]}, "B": 3}}')),
+    ]
+    same = ("problem_key", "algorithm", "expanded", "cost", "value")
+    for run, name in zip(runs, ["typed graph", "typed game tree"], strict=True):
+        page.goto(f"/new?from={run.id}")
+        expect(page.locator("[name=source]:checked")).to_have_value(run.kind)
+        again = search(page, ex)
+        assert [getattr(again, one) for one in ("problem", *same)] == [name, *(getattr(run, one) for one in same)]
 
 
 def test_the_depth_of_one_kind_of_search_does_not_bound_another(page, ex):
@@ -233,7 +215,7 @@ def test_a_reopened_run_follows_the_fields_and_not_what_was_stored(page, ex):
 
 
 @BOTH_CACHES
-def test_a_reopened_run_keeps_changes_on_back_but_not_from_a_new_link(page, ex):
+def test_an_edit_of_a_reopened_run_survives_back_and_a_visit_to_that_run(page, ex):
     ex.run("romania")
     page.goto("/new?from=1")
     field(page, "start").fill("Sibiu")
@@ -242,7 +224,25 @@ def test_a_reopened_run_keeps_changes_on_back_but_not_from_a_new_link(page, ex):
     expect(field(page, "start")).to_have_value("Sibiu")
     page.goto("/runs/1")
     page.get_by_role("link", name="Change it and run again").click()
+    expect(field(page, "start")).to_have_value("Sibiu")
+    expect(page.locator("#kept")).to_contain_text("Your earlier changes are kept")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.click("#reset")
     expect(field(page, "start")).to_have_value("Arad")
+    page.goto("/new?from=1&algorithm=dls")
+    expect(page.locator("#kept")).to_be_hidden()
+    expect(field(page, "algorithm")).to_have_value("dls")
+
+
+def test_a_typed_graph_that_was_searched_with_no_heuristic_reopens_with_its_table(page, ex):
+    page.goto("/new")
+    tab(page, "Graph")
+    page.fill("#estimates", table := "node,h\nS,1\nB,2\nA,3\nG,0")
+    field(page, "heuristic").select_option("zero")
+    assert search(page, ex).heuristic == "zero"
+    page.get_by_role("link", name="Change it and run again").click()
+    expect(page.locator("#estimates")).to_have_value(table)
+    expect(field(page, "heuristic")).to_have_value("zero")
 
 
 def test_clicks_until_the_next_page_shows_make_one_run(page, ex):
@@ -262,8 +262,11 @@ def test_an_upload_asks_its_questions_and_shows_how_it_was_read(page, ex, write)
     page.goto("/new")
     tab(page, "Upload")
     page.set_input_files("#file", write("sheet.csv", 'from,to,km,toll\nBern,Basel,"1,004",3\nbern,Chur,7,4'))
-    for answer in ("merge", "km", "point"):
+    for answer in ("one node", "km"):
         page.locator("#doubt button", has_text=re.compile(f"^{answer}")).click()
+    readings = ["It is 1004: the comma separates thousands", "It is between 1 and 2: the comma marks decimals"]
+    expect(page.locator("#doubt button")).to_have_text(readings)
+    page.get_by_role("button", name=readings[0]).click()
     expect(page.locator("#reading")).to_contain_text("Bern → Basel costs 1004; Bern → Chur costs 7")
     expect(field(page, "decimal")).to_have_value("point")
     expect(page.locator("#doubt")).to_contain_text("give “Start” and “Goal”")
@@ -309,6 +312,93 @@ def test_too_large_a_file_is_told_the_limit(page, write, monkeypatch):
     page.goto("/new")
     tab(page, "Upload")
     page.set_input_files("#file", write("big.csv", "x" * 2**20))
-    expect(page.locator("#doubt")).to_contain_text("big.csv has 1 MB, and the limit for an upload is 0.8 MB")
+    expect(page.locator("#doubt")).to_have_text("big.csv has 1 MB, and the limit for an upload is 0.8 MB.")
     page.reload()
     expect(page.locator("#notice")).to_contain_text("big.csv was too large to keep")
+
+
+def test_typing_a_goal_moves_it_and_the_painter_goes_on(page, ex):
+    page.goto("/new")
+    tab(page, "Grid")
+    field(page, "goal").fill("")
+    field(page, "goal").press_sequentially("6,9\n")
+    stroke(page, (0, 0), (1, 0))
+    page.reload()
+    stroke(page, (0, 1), (1, 1))
+    expect_walls(page, 14)
+    stroke(page, (6, 9), (7, 9))
+    assert search(page, ex).cost == 3
+
+
+def test_a_damaged_draft_gives_way_part_by_part(page, ex):
+    page.goto("/new")
+    graph = {"text": EDGES, "start": "S", "goal": ["A", "G"], "estimates": None}
+    problems = {"grid": {"text": "11\n1", "goal": [[3]]}, "graph": graph, "tree": 7, "example": [], "upload": None}
+    drafts = ["{", '"text"', "[1]", json.dumps({"source": "gone", "problems": problems, "method": 3, "cost": {}})]
+    key = "draft /new "
+    for draft in drafts:
+        files = json.dumps({"file": [{"name": "a.csv", "base64": "?"}], "companion": [None]})
+        page.evaluate("saved => Object.assign(sessionStorage, saved)", {key: draft, f"{key} files": files})
+        page.reload()
+        tab(page, "Grid")
+        stroke(page, (0, 0), (1, 0))
+        expect_walls(page, 12)
+    tab(page, "Graph")
+    assert search(page, ex).cost == 2
+
+
+def test_the_game_tree_tab_reads_its_own_examples_as_trees_and_chance_gets_minimax(page, ex):
+    page.goto("/new")
+    tab(page, "Game tree")
+    named, with_chance = page.locator("[data-tab=tree] code").all_inner_texts()
+    for text, algorithm, value in ((named, "alphabeta", 3), (with_chance, "minimax", 0.5 * 3 + 0.5 * 8)):
+        page.fill("#tree", text)
+        run = search(page, ex)  # at once, before the text has been read
+        assert (run.problem, run.algorithm, run.value) == ("typed game tree", algorithm, value)
+        page.goto("/new")
+        expect(field(page, "algorithm")).to_have_value(algorithm)
+    assert ex.run(json.loads(with_chance)).value == 5.5
+
+
+def test_errors_name_the_box_that_was_typed_in(page):
+    page.goto("/new")
+    tab(page, "Graph")
+    for box, text, told in (
+        ("#estimates", "node,h\nS,1", 'typed graph gives no numeric h for the node "B"'),
+        ("#estimates", "node,h\nS,1\nA,x\nG,0", 'Table of h line 3: h "x" is not a number'),
+        ("#nodes", "node,x,y\nS,0,0\nA,1,", "Positions line 3: the coordinate is missing"),
+        ("#edges", "source,target,cost\nS,A,1\nA,G,x", 'Edges line 3: cost "x" is not a number'),
+    ):
+        page.fill(box, text)
+        expect(page.locator("#doubt")).to_contain_text(told)
+    tab(page, "Game tree")
+    page.fill("#tree", "[1 2]")
+    expect(page.locator("#doubt")).to_contain_text("typed game tree line 1: not valid JSON")
+
+
+def test_numbers_are_taken_as_people_type_them_unless_they_could_mean_two_things(page, ex):
+    page.goto("/new")
+    field(page, "algorithm").select_option("wastar")
+    page.get_by_text("Recording and limits").click()
+    field(page, "max_generated").fill("5,000")
+    field(page, "max_seconds").fill(" 1 000 ")
+    field(page, "factor").fill("1,500")
+    page.click("#search")
+    expect(page.locator("#fault")).to_have_text('“Factor”: "1,500" could be 1500 or 1.5; write the one that you mean')
+    page.errors.clear()  # the browser logs a refusal
+    field(page, "factor").fill("1,5")
+    options = search(page, ex).options
+    assert (options["max_generated"], options["max_seconds"], options["factor"]) == (5000, 1000, 1.5)
+
+
+def test_only_heuristics_that_the_problem_has_the_data_for_are_offered(page, write):
+    offered = field(page, "heuristic").locator("option")
+    page.goto("/new")
+    expect(offered).to_have_text(["the usual", "zero", "given", "euclidean", "scaled-euclidean", "landmarks"])
+    tab(page, "Graph")
+    page.fill("#estimates", "")
+    expect(offered).to_have_text(["the usual", "zero", "landmarks"])
+    page.fill("#nodes", "node,lon,lat\nS,8,50\nA,8,51\nB,9,50\nG,9,51")
+    field(page, "heuristic").select_option("scaled-haversine")
+    tab(page, "Example")
+    expect(field(page, "heuristic")).to_have_value("")

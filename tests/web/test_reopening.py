@@ -7,13 +7,8 @@ import re
 import time
 from base64 import b64encode
 
-import numpy as np
 import pytest
 
-from explorer import load
-from explorer.formats.loader import from_source
-from explorer.formats.text.source import Source
-from explorer.formats.typed import painted_rows, typed_graph, typed_tree
 from explorer.recording.record import plan_for
 from explorer.search.algorithms import ALGORITHMS
 from explorer.search.conventions import COURSES
@@ -28,10 +23,6 @@ def registry_of(http, path):
     return json.loads(html.unescape(re.search(r'data-registry="([^"]*)"', http.get(path).text)[1]))
 
 
-def read(name, text, **settings):
-    return from_source(Source(name, text.encode()), settings)
-
-
 def test_the_form_has_every_algorithm_and_option_that_needs_no_code(http):
     page, registry = http.get("/new").text, registry_of(http, "/new")
     offered = {one["name"]: one for one in registry["algorithms"]}
@@ -39,32 +30,6 @@ def test_the_form_has_every_algorithm_and_option_that_needs_no_code(http):
     assert set(ALGORITHMS) - set(offered) == {"best-first"}
     assert {name for name in OPTIONS if f'name="{name}"' not in page} == {"priority"}
     assert set().union(*(one["options"] for one in offered.values()), *of_heuristics) == set(OPTIONS) - {"priority"}
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_a_typed_copy_of_a_graph_has_the_same_arcs_in_the_same_order(seed):
-    chance, names = random.Random(seed), ["S", "a,b", 'say "x"', "Zürich", "G", "7"]
-    edges = [("S", "G", 9), *((*chance.choices(names, k=2), chance.choice([1, 0.1, 1e-7, 1234.5])) for _ in range(8))]
-    text = "source\ttarget\tcost\n" + "\n".join("\t".join(map(str, edge)) for edge in edges)
-    graph = read("g.tsv", text, start="S", goal="G", undirected=bool(seed % 2))
-    typed = typed_graph(graph, None)
-    again = read("g.csv", typed.edges, start="S", goal="G", undirected=typed.undirected)
-    assert (again.content().digest, typed.undirected) == (graph.content().digest, bool(seed % 2))
-
-
-def test_what_typing_or_painting_would_change_has_no_copy():
-    assert typed_graph(load("romania"), None) is None  # its positions
-    assert typed_graph(load({"S": {"G": 1}, "G": {}, "alone": {}}, start="S", goal="G"), None) is None
-    assert painted_rows(load(np.array([[1, 2.5]]), start=(0, 0))) is None
-    assert painted_rows(load(np.array([[1, 0], [9, 3]]), start=(0, 0), wall=0)) == ["1#", "93"]
-
-
-@pytest.mark.parametrize(
-    "tree",
-    [[[3, 12.5], ["-inf", [2]]], {"tree": {"B": [3, 1], "Ç": {"x": 2}}}, [{"chance": [[0.25, 4], [0.75, [1, 2]]]}, 2]],
-)
-def test_a_typed_copy_of_a_game_tree_is_what_was_typed(tree):
-    assert json.loads(typed_tree(read("t.json", json.dumps(tree)))) == tree
 
 
 def test_another_algorithm_keeps_the_table_and_the_options_that_apply(http, ex, write):

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from math import inf, nan
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,10 +31,18 @@ class _Nodes(NamedTuple):
         self.chances.extend(more.chances)
 
 
+def _is_chance_node(document: Mapping[Any, Any]) -> bool:
+    """And not a graph whose only listed node is called "chance": that has names where this has probabilities."""
+    pairs = document.get("chance")
+    if len(document) > 1 or not pairs or not isinstance(pairs, list | tuple):
+        return False
+    return all(isinstance(pair, list | tuple) and len(pair) == 2 and isinstance(pair[0], Real) for pair in pairs)
+
+
 def is_game_tree(document: Any) -> bool:
-    return isinstance(document, list) or (
-        isinstance(document, Mapping) and "tree" in document and document.keys() <= _KEYS
-    )
+    if not isinstance(document, Mapping):
+        return isinstance(document, list)
+    return ("tree" in document and document.keys() <= _KEYS) or _is_chance_node(document)
 
 
 def _leaf(item: Any) -> float:
@@ -72,7 +81,7 @@ def _children(item: Any, is_root: bool) -> _Nodes:
 def read_game_tree(name: str, document: Any, source: Source | None = None) -> ExplicitTree:
     """`source` is its file, if it has one."""
     root, first = document, "max"
-    if isinstance(document, Mapping):
+    if isinstance(document, Mapping) and "tree" in document:
         if source:
             leave_out_names(source, "key", [key for key in document if key not in ("tree", "first")])
         root, first = document["tree"], str(document.get("first", "max")).lower()

@@ -16,14 +16,17 @@ class AmbiguityError(InputError):
         option: str,
         choices: Mapping[str, str],
         otherwise: Mapping[str, Mapping[str, str]] | None = None,
+        labels: Mapping[str, str] | None = None,
     ) -> None:
         """`choices` gives the reading that each value stands for, or "" where the value speaks for itself.
 
-        `otherwise` has the choices of any other options that would settle it too.
+        `otherwise` has the choices of any other options that would settle it too. `labels` has the whole text
+        of a form's button, for each value that would mislead there.
         """
         self.doubt, self.option, self.choices = doubt, option, dict(choices)
         self.otherwise = {other: dict(values) for other, values in (otherwise or {}).items()}
-        super().__init__(doubt, option, self.choices, self.otherwise)
+        self.labels = dict(labels or {})
+        super().__init__(doubt, option, self.choices, self.otherwise, self.labels)
 
     def __str__(self) -> str:
         answers = [
@@ -35,7 +38,10 @@ class AmbiguityError(InputError):
 
     def question(self) -> dict[str, object]:
         """As JSON, for a form to ask."""
-        choices = [{"value": value, "reading": reading} for value, reading in self.choices.items()]
+        choices = [
+            {"value": value, "reading": reading} | ({"label": self.labels[value]} if value in self.labels else {})
+            for value, reading in self.choices.items()
+        ]
         for option, others in self.otherwise.items():
             choices += [{"value": value, "reading": reading, "option": option} for value, reading in others.items()]
         return {"doubt": self.doubt, "option": self.option, "choices": choices}

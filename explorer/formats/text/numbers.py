@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from math import floor
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,21 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
 
+def _decimals_or_thousands(doubt: str, cell: str) -> AmbiguityError:
+    """The answer is the decimal mark, so for 1,004 the answer "comma" is the small number."""
+    as_decimal, as_whole = cell.replace(",", "."), cell.replace(",", "").replace(".", "")
+    seen, other = ("comma", "point") if "," in cell else ("point", "comma")
+    below = floor(float(as_decimal))
+    readings = {seen: as_decimal, other: as_whole}
+    labels = {
+        seen: f"It is between {below} and {below + 1}: the {seen} marks decimals",
+        other: f"It is {as_whole}: the {seen} separates thousands",
+    }
+    if below == float(as_decimal):
+        labels[seen] = f"It is {below}: the {seen} marks decimals"
+    return AmbiguityError(doubt, "decimal", {mark: readings[mark] for mark in ("point", "comma")}, labels=labels)
+
+
 def _decimal_mark(cells: Sequence[str], separator: str, what: str, complain: Complain) -> str:
     """The mark that the first telling cell uses. 1,234 tells nothing, nor does 1.234 between semicolons."""
     usual, doubtful = "," if separator == ";" else ".", None
@@ -39,9 +55,7 @@ def _decimal_mark(cells: Sequence[str], separator: str, what: str, complain: Com
     if doubtful is not None:
         cell = cells[doubtful]
         doubt = complain(doubtful, f'{what} "{cell}" could have three decimals or a thousands separator')
-        as_decimal, as_whole = cell.replace(",", "."), cell.replace(",", "").replace(".", "")
-        readings = (as_whole, as_decimal) if "," in cell else (as_decimal, as_whole)
-        raise AmbiguityError(str(doubt), "decimal", dict(zip(("point", "comma"), readings, strict=True)))
+        raise _decimals_or_thousands(str(doubt), cell)
     return usual
 
 
@@ -68,3 +82,15 @@ def parse_numbers(cells: Sequence[str], separator: str, decimal: str | None, wha
             cause = f'does not use the decimal mark "{mark}" as the rest do' if mixed else "is not a number"
             raise complain(index, f'{what} "{shorten(cell)}" {cause}' if cell else f"the {what} is missing") from None
     return numbers
+
+
+def typed_number(text: str, is_whole: bool) -> float:
+    """One number, such as 5,000 or 1,5 or 2e6. Where it must be whole, a mark before three digits parts thousands."""
+    cell = text.strip()
+    if is_whole and _EITHER.fullmatch(cell):
+        return float(cell.replace(",", "").replace(".", ""))
+    try:
+        return float(parse_numbers([cell], ",", None, "", lambda _, fault: InputError(fault.strip()))[0])
+    except AmbiguityError as error:
+        readings = (f"{float(reading):g}" for reading in error.choices.values())
+        raise InputError(f'"{cell}" could be {" or ".join(readings)}; write the one that you mean') from None

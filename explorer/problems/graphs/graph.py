@@ -24,6 +24,9 @@ from explorer.problems.python.usercode import UserFunction, as_number
 from explorer.problems.space import Pair, first_of_run
 from explorer.trace import Input
 
+_LEAST_DETOUR, _MOST_DETOUR = 0.9, 3.0
+"""Where costs are metres of road, a usual edge costs between these multiples of the distance between its ends."""
+
 
 @kernel
 class GraphSpace(NamedTuple):
@@ -162,7 +165,20 @@ class Graph(Instance[Pair]):
         space, ends = self._space(self.network.zeros, backward), [self.start_number] if backward else self.goal_numbers
         return with_landmarks(space, 0, self.network.landmark_tables(count), ends, backward)
 
+    def _is_geographic(self) -> bool:
+        """Small positions that serve only for drawing would pass for degrees, so its file or its costs must say so."""
+        network = self.network
+        if network.positions is None:
+            return False
+        if network.on_earth or network.in_degrees or network.per_degree != 1:
+            return True
+        metres = earth.haversine(network.positions[network.sources], network.positions[network.targets])
+        detours = network.costs[metres > 0] / metres[metres > 0]
+        return bool(detours.size and _LEAST_DETOUR < np.median(detours) < _MOST_DETOUR)
+
     def _can_fit(self, name: str) -> bool:
+        if name.endswith("haversine") and not self._is_geographic():
+            return False
         if name == LANDMARKS:  # whose tables are not built just to ask
             return self.has_goal
         with suppress(InputError):
@@ -185,12 +201,17 @@ class Graph(Instance[Pair]):
             raise InputError(f"{self.name} gives no h values; name a table of them with -H FILE.csv")
         return self._checked(name, self._complete(self.network.h, f"{self.name} gives no numeric h"))
 
-    def from_table(self, table: HeuristicTable) -> Heuristic:
+    def estimates_in(self, table: HeuristicTable) -> Floats:
+        """By node; NaN where the table has none."""
         if isinstance(table, PairTable):
             table = table.toward(self.network, self.goal_numbers)
         h = np.full(len(self.network.names), np.nan)
         for node, value in table.values.items():
             h[self.network.number(node, f"node of {table.name}")] = as_number(value)
+        return h
+
+    def from_table(self, table: HeuristicTable) -> Heuristic:
+        h = self.estimates_in(table)
         return self._checked(table.name, self._complete(h, f"{table.name} gives no numeric h"), pack_arrays(h=h))
 
     def restore_table(self, name: str, content: bytes) -> HeuristicTable:

@@ -53,6 +53,8 @@ class Network:
     """Other names by which nodes may be asked for, such as their ids."""
     per_degree: float = 1
     """How many units of `positions` make one degree, if they are longitudes and latitudes."""
+    in_degrees: bool = False
+    """Its file says that `positions` are longitudes and latitudes, in degrees."""
     on_earth: bool = False
     """Its nodes are named by their `positions`, which are longitudes and latitudes, and its costs are metres."""
     named_by_text: bool = True
@@ -184,6 +186,7 @@ class Network:
                 "undirected": self.undirected,
             }
             | ({"per_degree": self.per_degree} if self.per_degree != 1 else {})
+            | ({"in_degrees": True} if self.in_degrees else {})
             | ({"on_earth": True} if self.on_earth else {})
         ).encode()
         arrays = {name: getattr(self, name) for name in ("sources", "targets", "costs", "h", "positions")}

@@ -1,22 +1,37 @@
 """What the form offers, taken from the registries, so that nothing is listed by hand."""
 
 import shlex
+from collections.abc import Mapping
 from typing import Any
 
 from explorer.formats.loader import COMPANIONS
 from explorer.formats.registry import FILES, TRACES, Format
 from explorer.formats.settings import FOR_TABLES, SETTINGS
+from explorer.formats.typed.reading import NAMES
 from explorer.option import Option
 from explorer.problems.backdrops import MapBackdrop
 from explorer.problems.domains import DOMAINS, all_domains, is_restorable
 from explorer.problems.instance import Instance
+from explorer.recording.declarations import KNOWN_RULES
 from explorer.search.algorithm import Algorithm
 from explorer.search.algorithms import ALGORITHMS
+from explorer.search.conventions import DECLARABLE
 from explorer.search.options import FOR_EVERY_RUN, OPTIONS
 from explorer.web.guard import MAX_UPLOAD
 from explorer.web.requests import NewRun, query_settings, served_examples
 
 _SHORT_FLAGS = {"-a": "algorithm", "-H": "heuristic"}
+
+
+def as_fields(values: Mapping[str, object]) -> dict[str, str]:
+    """Each value as the text of its field, which is the only form in which the page's script holds one."""
+
+    def text(value: object) -> str:
+        if isinstance(value, list | tuple):
+            return "\n".join(map(text, value))
+        return str(value).lower() if isinstance(value, bool) else str(value)
+
+    return {name: text(value) for name, value in values.items() if value is not None}
 
 
 def example_requests() -> list[dict[str, Any]]:
@@ -33,7 +48,7 @@ def example_requests() -> list[dict[str, Any]]:
 
 def _problems() -> list[dict[str, Any]]:
     """The examples, and then each domain that has none."""
-    examples = example_requests()
+    examples = [example | {"body": as_fields(example["body"])} for example in example_requests()]
     return examples + [
         {"name": kind, "summary": domain.summary, "body": {}, "kind": kind}
         for kind, domain in DOMAINS.items()
@@ -104,6 +119,9 @@ def registry() -> dict[str, Any]:
         },
         "formats": {ending: _format(entry) for ending, entry in FILES.items()},
         "traces": TRACES,
+        "typed": list(NAMES),
+        "fields": {one.name: {"title": one.title, "repeats": one.repeats} for one in _served(SETTINGS | OPTIONS)},
+        "declarable": {"algorithms": KNOWN_RULES, "options": DECLARABLE},
         "forTables": FOR_TABLES,
         "examples": _problems(),
         "limit": MAX_UPLOAD,

@@ -1,16 +1,15 @@
-"""A stored run as the form's first draft, and as a request to run it with another algorithm."""
+"""A stored run, or a copy of any problem, as a draft of the form; and a run as a request for another algorithm."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from explorer.errors import InputError
 from explorer.formats.stored import stored_heuristic, stored_instance
-from explorer.formats.typed import painted_rows, typed_graph, typed_tree
+from explorer.formats.typed.copies import typed_copy
+from explorer.formats.typed.reading import NAMES
 from explorer.problems.domains import domain_of
-from explorer.problems.games.explicit_tree import ExplicitTree
-from explorer.problems.graphs.graph import Graph
-from explorer.problems.grids.grid import Grid
-from explorer.problems.instance import HeuristicTable, Instance
+from explorer.problems.instance import HeuristicChoice, HeuristicTable, Instance
 from explorer.problems.tiles.puzzle import Tiles
 from explorer.search.algorithm import Algorithm
 from explorer.search.algorithms import ALGORITHMS, find_algorithm
@@ -20,11 +19,11 @@ from explorer.search.plan import Plan, make_plan
 from explorer.store.file.database import Store
 from explorer.store.records import RunRecord
 from explorer.trace import AS_ASKED, BUDGETS
-from explorer.web.form.offers import offered_algorithms
-from explorer.web.requests import query_settings, why_not_again
+from explorer.web.form.offers import as_fields, offered_algorithms
+from explorer.web.requests import ProblemRequest, query_settings, why_not_again
 
-TYPED_NAMES = {"graph": "graph.csv", "grid": "painted.csv", "tree": "tree.json"}
-"""By tab, the name that the form gives to what was typed or painted there."""
+_FORMER_NAMES = {"graph": "graph.csv", "grid": "painted.csv", "tree": "tree.json"}
+"""What was typed or painted has these names in the runs of earlier releases."""
 
 
 @dataclass
@@ -32,8 +31,8 @@ class Reopened:
     """`problems` has the fields of each tab that can show the run's problem, and `source` is the tab to open."""
 
     source: str = "stored"
-    problems: dict[str, dict[str, Any]] = field(default_factory=dict)
-    method: dict[str, Any] = field(default_factory=dict)
+    problems: dict[str, dict[str, str]] = field(default_factory=dict)
+    method: dict[str, str] = field(default_factory=dict)
     lost: list[str] = field(default_factory=list)
     """A sentence on each part that the form cannot give back."""
 
@@ -52,29 +51,35 @@ def _chosen_options(run: RunRecord, instance: Instance) -> dict[str, Any]:
     return chosen
 
 
-def _editable(store: Store, run: RunRecord, instance: Instance) -> dict[str, Any] | None:
-    """The fields that show the whole problem in the tab for its kind, if it fits there."""
-    if isinstance(instance, Graph):
-        table = stored_heuristic(store, run, instance) if run.heuristic_input else None
-        typed = typed_graph(instance, table if isinstance(table, HeuristicTable) else None)
-        return typed._asdict() if typed else None
-    if isinstance(instance, Grid):
-        return {"rows": rows} if (rows := painted_rows(instance)) else None
-    if isinstance(instance, ExplicitTree):
-        return {"text": text} if (text := typed_tree(instance)) else None
-    return {} if isinstance(instance, Tiles) else None
+def editable(instance: Instance, table: HeuristicChoice | None) -> dict[str, str]:
+    """The fields that show the whole problem in the tab for its kind. Raises `InputError` if it does not fit there."""
+    typed, reading = typed_copy(instance, table if isinstance(table, HeuristicTable) else None)
+    recipe = instance.recipe()
+    query = {name: recipe.get(name) for name in query_settings(instance.kind)}
+    texts = {"text": typed.text, "estimates": typed.estimates, "nodes": typed.nodes}
+    return as_fields({**query, **reading, **texts})
+
+
+def copy_of(store: Store, request: ProblemRequest) -> dict[str, object]:
+    """A request's problem as the fields of a tab, and the heuristic to choose so that the search stays the same."""
+    instance = request.instance(store, any_start=True)
+    choice = request.heuristic_for(store, instance)
+    fields = editable(instance, choice)
+    has_unused_h = choice is None and "given" in instance.usable_heuristics and instance.default_heuristic == "zero"
+    return {"source": instance.kind, "fields": fields, "heuristic": "zero" if has_unused_h else None}
 
 
 def reopened(store: Store, run: RunRecord) -> Reopened:
-    settings = {name: run.recipe[name] for name in query_settings(run.kind) if run.recipe.get(name) is not None}
+    settings = as_fields({name: run.recipe.get(name) for name in query_settings(run.kind)})
     instance = stored_instance(store, run)
-    draft = Reopened(problems={"stored": settings}, method=_chosen_options(run, instance) | {"label": run.label or ""})
-    if (whole := _editable(store, run, instance)) is not None:
-        draft.problems[run.kind] = settings | whole
-        if TYPED_NAMES.get(run.kind, run.problem) == run.problem:
-            draft.source = run.kind
-    if run.recipe.get("first"):  # it may come from the tree's file, which the typed copy leaves out
-        draft.method["first"] = run.recipe["first"]
+    draft = Reopened(problems={"stored": settings})
+    draft.method = as_fields(_chosen_options(run, instance) | {"label": run.label})
+    if isinstance(instance, Tiles):
+        draft.source, draft.problems["tiles"] = "tiles", settings
+    elif run.problem in (NAMES.get(run.kind), _FORMER_NAMES.get(run.kind)):
+        table = stored_heuristic(store, run, instance) if run.heuristic_input else None
+        with suppress(InputError):  # it is too large, and stays on the tab of the stored run
+            draft.source, draft.problems[run.kind] = run.kind, editable(instance, table)
 
     if any(one.name == run.algorithm for one in offered_algorithms()):
         draft.method["algorithm"] = run.algorithm

@@ -7,33 +7,69 @@ from fastapi import APIRouter, Query, Request, Response
 from explorer.drafts import scratch_folder
 from explorer.errors import InputError
 from explorer.formats.registry import TRACES
+from explorer.kinds.families import Family
+from explorer.problems.domains import all_domains, domain_of, is_restorable
 from explorer.recording.importing import import_runs
+from explorer.recording.tying import describe_trace, takes_an_algorithm, why_not_tied
+from explorer.search.options import OPTIONS
+from explorer.store import models
+from explorer.store.records import RunRecord, find_record, list_records
 from explorer.web.form import offers
 from explorer.web.form.reading import reading_of
-from explorer.web.form.reopening import TYPED_NAMES, plan_with, reopened
+from explorer.web.form.reopening import copy_of, plan_with, reopened
 from explorer.web.pages import page
 from explorer.web.requests import Again, NewRun, Upload, why_not_again
-from explorer.web.service import Here, answer
+from explorer.web.service import Here, Service, answer
 from explorer.web.store_routes import started
 
 router = APIRouter()
+_RUNS_LOOKED_AT = 200
+
+
+def _stored_problems(here: Service) -> list[RunRecord]:
+    """The newest run of each of the latest problems that a trace could be a search of."""
+    own = models.runs.c.kind.in_([kind for kind in all_domains() if is_restorable(kind)])
+    latest = list_records(here.explorer.store, own, order=models.runs.c.id.desc(), limit=_RUNS_LOOKED_AT)
+    newest: dict[str, RunRecord] = {}
+    for run in latest:
+        if run.seeks_a_path and not why_not_again(run):
+            newest.setdefault(run.problem_key, run)
+    return list(newest.values())
 
 
 @router.get("/new", include_in_schema=False)
-def new_run(request: Request, here: Here, origin: Annotated[str, Query(alias="from")] = "") -> Response:
+def new_run(
+    request: Request, here: Here, origin: Annotated[str, Query(alias="from")] = "", trace: str = ""
+) -> Response:
+    """With `trace`, the form says what that run is a search of, and starts no search."""
     run = here.explorer.get(origin) if origin else None
     obstacle = why_not_again(run) if run else None
+    if run and trace and not run.seeks_a_path:
+        obstacle = f"Run {run.id} searched {run.family.noun}, and a trace is a search for a path."
     draft = None
     if run and not obstacle and not here.access.read_only:
         with here.heavy:
             draft = reopened(here.explorer.store, run)
-    registry = offers.registry() | {"typedNames": TYPED_NAMES}
+    registry, shown = offers.registry(), dict[str, object](trace=None)
     if run and draft:
         table = run.heuristic if run.heuristic_input else None
         registry["origin"] = {"id": run.id, "uuid": run.uuid, "kind": run.kind, "table": table, **vars(draft)}
-    return page(
-        request, "form/new", registry=registry, fields=offers.fields(), origin=run, draft=draft, obstacle=obstacle
-    )
+    if trace:
+        traced = here.explorer.get(trace)
+        if reason := why_not_tied(traced):
+            raise InputError(reason)
+        registry["trace"] = {"id": traced.id, "uuid": traced.uuid, "takesAlgorithm": takes_an_algorithm(traced)}
+        registry["examples"] = [one for one in registry["examples"] if domain_of(one["kind"]).family is Family.PATHS]
+        (start,) = traced.reader.states([0])
+        shown = {"trace": traced, "first_state": start, "stored_problems": _stored_problems(here)}
+    shown |= {"registry": registry, "fields": offers.fields(), "origin": run, "draft": draft, "obstacle": obstacle}
+    return page(request, "form/new", 200, **shown)
+
+
+@router.get("/imported", include_in_schema=False)
+def imported(request: Request, here: Here, runs: str) -> Response:
+    """The traces that one file held."""
+    return page(request, "form/imported", traces=[(run, not why_not_tied(run)) for run in here.several(runs)])
 
 
 @router.post("/api/reading")
@@ -41,6 +77,27 @@ def read_problem(here: Here, request: NewRun) -> Response:
     """How the problem of a request for a run is read. It stores nothing, and gives an error as `fault`."""
     with here.heavy:
         return answer(reading_of(here.explorer.store, request))
+
+
+@router.post("/api/copy")
+def copy_problem(here: Here, request: NewRun) -> Response:
+    """The problem of a request for a run, as the `fields` of the form's tab `source`. It stores nothing."""
+    with here.heavy:
+        return answer(copy_of(here.explorer.store, request))
+
+
+@router.post("/api/runs/{run}/tie")
+def tie_trace(here: Here, run: str, request: NewRun) -> Response:
+    """Store an imported trace's problem, its algorithm or both, named as for a run. The answer is its check."""
+    store, options = here.explorer.store, request.given(OPTIONS)
+    if request.heuristic or request.heuristic_table:
+        raise InputError("a trace has its own values of h, and takes no heuristic")
+    if not (request.names_a_problem or request.algorithm or options):
+        raise InputError("name the trace's problem, its algorithm or both")
+    with here.heavy:
+        instance = request.instance(store) if request.names_a_problem else None
+        describe_trace(store, find_record(store, here.explorer.get(run).id), instance, request.algorithm, options)
+        return answer(here.explorer.get(run).check())
 
 
 @router.post("/api/runs/{run}/again", status_code=201)

@@ -112,6 +112,7 @@ def _assemble(source: Source, graph: AttributedGraph, fields: Fields, weight: st
         network.h = np.array([_number(given.get("h")) for given in attributes])
     if not np.isnan(positions := np.array([_position(given) for given in attributes])).all():
         network.positions = positions
+        network.in_degrees = np.array_equal(positions[:, 0], [_number(one.get("lon")) for one in attributes], True)
     return network
 
 

@@ -87,6 +87,7 @@ def read_dimacs(source: Source) -> Network:
         source.account.left_out += left_out_of(coordinates)
         # The format's longitudes and latitudes are whole millionths of a degree, so fractions can only be of degrees.
         network.per_degree = 1 if (network.positions % 1 > 0).any() else 1e6
+        network.in_degrees = network.per_degree == 1
     if source.undirected:
         network.add_reverse_arcs()
     return network

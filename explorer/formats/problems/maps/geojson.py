@@ -195,7 +195,7 @@ def _ways(source: Source, lines: _Lines) -> tuple[NDArray[np.bool_], NDArray[np.
     return leaves[::2], leaves[1::2]
 
 
-def _names(places: Points) -> list[str]:
+def place_names(places: Points) -> list[str]:
     """Each as `lon,lat`, with the fewest digits that give it exactly. JSON's encoder is far quicker than `repr`."""
     names: list[str] = []
     for first in range(0, len(places), _NAMED_AT_ONCE):
@@ -229,7 +229,7 @@ def from_geojson(source: Source, document: object) -> Network:
     metres = haversine(coordinates[:-1], coordinates[1:])[firsts]
     is_open = np.column_stack(_ways(source, lines)).take(line_of[firsts], axis=0).ravel()
     arcs = ends.ravel()[is_open], ends[:, ::-1].ravel()[is_open], metres.repeat(2)[is_open]
-    return Network(source.name, _names(places), *arcs, positions=places, on_earth=True)
+    return Network(source.name, place_names(places), *arcs, positions=places, on_earth=True)
 
 
 def read_geojson(source: Source) -> Network:

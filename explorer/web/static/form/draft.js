@@ -1,168 +1,209 @@
+// @ts-check
 // What a draft means: which fields apply to it, and the request that it stands for. Nothing here touches the page.
+/** @import { Domain, Fields, Format, Reading, Registry } from "./answers.js" */
+/** @import { Files } from "./files.js" */
+/** @import { Values } from "./values.js" */
+import { isGiven, lines } from "./values.js";
 
-const PAINTED = { layout: "grid", names: "positions" };
 const NOT_FOR_TYPED_GRAPHS = ["encoding", "wall", "floor"];
 
-const wallRow = (y) => `${"1".repeat(16)}${y >= 4 && y <= 13 ? "#" : "1"}${"1".repeat(15)}`;
-
-/** `problems` has each tab's own fields. `method` has only what the visitor chose, and lasts from tab to tab. */
-export const FIRST_DRAFT = {
-  source: "example",
-  problems: {
-    example: {},
-    tiles: { start: "724506831" },
-    grid: { rows: Array.from({ length: 18 }, (_, y) => wallRow(y)), start: "4,9", goal: "27,8" },
-    graph: {
-      edges: "source,target,cost\nS,A,4\nS,B,1\nB,A,1\nA,G,5",
-      estimates: "node,h\nS,0\nA,0\nB,5\nG,0",
-      start: "S",
-      goal: "G",
-    },
-    tree: { text: "[[3, 12, 8], [2, 4, 6], [14, 5, 2]]" },
-    upload: {},
-  },
-  method: {},
-  brush: "wall",
-  cost: "5",
-};
-
-export const isGiven = (value) => ![undefined, null, ""].includes(value) && value.length !== 0;
-
-/** Those of `names` that have a value. A list of one is sent as that one, which is all that some domains take. */
-function given(values, names) {
-  const single = (value) => (Array.isArray(value) && value.length === 1 ? value[0] : value);
-  return Object.fromEntries(names.filter((name) => isGiven(values[name])).map((name) => [name, single(values[name])]));
-}
-
 export class Draft {
-  /** `kindRead` is the kind of problem that the service found in the uploaded file, once it has said. */
-  constructor(registry, { source, problems, method }, files, kindRead) {
-    Object.assign(this, { registry, source, files });
+  /**
+   * @param {Registry} registry
+   * @param {Values} values
+   * @param {Files} files
+   * @param {Reading} found The last reading of this problem that got as far as its kind.
+   */
+  constructor(registry, { source, problems, method }, files, found) {
+    this.registry = registry;
+    this.source = source;
+    this.files = files;
+    this.found = found;
     this.example = registry.examples.find(({ name }) => name === problems.example.example) ?? registry.examples[0];
-    const own = source === "example" ? { example: this.example.name, ...this.example.body } : {};
-    this.problem = { ...own, ...problems[source] };
-    this.ending = files.get("file")?.name.toLowerCase().replace(/.*\./, ".");
+    /** @type {Fields} */
+    const own = source === "example" ? this.example.body : {};
+    /** @type {Fields} */
+    this.problem = { ...own, ...problems[source], example: this.example.name };
+    this.ending = files.get("file")?.name.toLowerCase().replace(/.*\./, ".") ?? "";
+    /** @type {Format | undefined} */
     this.format = source === "upload" ? registry.formats[this.ending] : undefined;
-    const listsAreCells = kindRead === "tree" && isGiven(this.problem.wall);
-    const uploaded = listsAreCells ? "grid" : (kindRead ?? this.format?.kind);
-    const kinds = { example: this.example.kind, stored: registry.origin?.kind, upload: uploaded };
-    this.kind = source in kinds ? kinds[source] : source;
+    this.kind = this.#kind;
+    /** @type {Domain | undefined} */
     this.domain = registry.domains[this.kind];
-    this.method = this.#possible(own, method);
+    /** @type {Fields} */
+    this.method = registry.trace ? { ...method, heuristic: "" } : this.#possible(own, method);
+  }
+
+  /** @returns {string} Empty if it is not yet known. */
+  get #kind() {
+    if (this.source === "example") return this.example.kind;
+    if (this.source === "stored") return this.registry.origin?.kind ?? "";
+    if (this.source !== "upload") return this.source;
+    const listsAreCells = this.found.kind === "tree" && isGiven(this.problem.wall);
+    return listsAreCells ? "grid" : (this.found.kind ?? this.format?.kind ?? "");
   }
 
   /** Only its content can tell what some files hold. Until then, anything that a file may hold is possible. */
   get #domains() {
     if (this.domain) return [this.domain];
-    return Object.values(this.registry.formats).flatMap(({ kind }) => this.registry.domains[kind] ?? []);
+    return Object.values(this.registry.formats).flatMap(({ kind }) => (kind ? this.registry.domains[kind] : []));
   }
 
   get algorithms() {
-    const fits = ({ family, only_on_grids }) =>
-      family === this.domain.family && (!only_on_grids || this.domain.has_map);
-    return this.registry.algorithms.filter((algorithm) => !this.domain || fits(algorithm));
+    const { algorithms, declarable, trace } = this.registry;
+    if (trace) return algorithms.filter(({ name }) => trace.takesAlgorithm && declarable.algorithms.includes(name));
+    const { domain } = this;
+    if (!domain) return algorithms;
+    return algorithms.filter(
+      ({ family, only_on_grids }) => family === domain.family && (!only_on_grids || domain.has_map),
+    );
   }
 
   get algorithm() {
     return this.algorithms.find(({ name }) => name === this.method.algorithm);
   }
 
-  get heuristics() {
-    const table = this.source === "stored" && this.registry.origin.table;
-    return [...new Set(["zero", ...this.#domains.flatMap(({ heuristics }) => heuristics), ...(table ? [table] : [])])];
+  /**
+   * Those that the problem has the data for. Until it has been read, only `chosen` is given the benefit of the doubt.
+   * @param {string | undefined} chosen
+   */
+  heuristicsWith(chosen) {
+    const origin = this.source === "stored" ? this.registry.origin : undefined;
+    const hasTable = this.takesTableFile && this.files.get("heuristic_table");
+    const usable = [...(this.found.heuristics ?? [chosen]), origin?.method.heuristic, hasTable && "given"];
+    const built = this.#domains.flatMap(({ heuristics }) => heuristics).filter((name) => usable.includes(name));
+    return [...new Set(["zero", ...built, ...(origin?.table ? [origin.table] : [])])];
   }
 
-  /** A choice that this problem cannot have gives way to the usual, and comes back with a problem that can. */
+  /**
+   * A choice that this problem cannot have gives way to the usual, and comes back with a problem that can.
+   * @param {Fields} own
+   * @param {Fields} chosen
+   * @returns {Fields}
+   */
   #possible(own, chosen) {
     const method = { ...own, ...chosen };
     const names = this.algorithms.map(({ name }) => name);
-    const usual = this.domain ? [this.source === "example" && this.example.body.algorithm, this.domain.algorithm] : [];
-    const algorithm = [method.algorithm, ...usual].find((name) => names.includes(name)) ?? "";
-    const heuristic = this.heuristics.includes(method.heuristic) ? method.heuristic : "";
+    const usual = this.domain ? [own.algorithm, this.found.algorithm, this.domain.algorithm] : [];
+    const algorithm = [method.algorithm, ...usual].find((name) => name && names.includes(name)) ?? "";
+    const heuristic = this.heuristicsWith(method.heuristic).includes(method.heuristic) ? method.heuristic : "";
     const depth = this.#shareDepth(chosen.depthFor || algorithm, algorithm) ? method.depth : own.depth;
-    return { ...method, algorithm, heuristic, depth };
+    return { ...method, algorithm, heuristic, depth: depth ?? "" };
   }
 
-  /** A depth means the same to all game searches, but something else to each search for a path. */
+  /**
+   * A depth means the same to all game searches, but something else to each search for a path.
+   * @param {string} first
+   * @param {string} second
+   */
   #shareDepth(first, second) {
-    const isForGames = (wanted) => this.registry.algorithms.some(({ name, game }) => name === wanted && game);
-    return first === second || (isForGames(first) && isForGames(second));
+    const forGames = this.registry.algorithms.filter(({ game }) => game).map(({ name }) => name);
+    return first === second || (forGames.includes(first) && forGames.includes(second));
   }
 
   get options() {
-    const takenByAll = (name) => this.algorithms.every(({ options }) => options.includes(name));
+    const { algorithm, algorithms } = this;
+    if (this.registry.trace) {
+      const declarable = this.registry.declarable.options.filter((name) => algorithm?.options.includes(name));
+      return algorithm?.name === "astar" ? [...declarable, "factor"] : declarable;
+    }
+    const takenByAll = algorithms[0].options.filter((name) =>
+      algorithms.every(({ options }) => options.includes(name)),
+    );
     const ofHeuristic = this.#domains.flatMap((domain) => domain.heuristic_options[this.method.heuristic] ?? []);
-    return [...(this.algorithm?.options ?? this.algorithms[0].options.filter(takenByAll)), ...ofHeuristic];
+    return [...(algorithm?.options ?? takenByAll), ...ofHeuristic];
+  }
+
+  get isTyped() {
+    return this.registry.typed.includes(this.source);
+  }
+
+  get canBeCopied() {
+    return !this.isTyped && this.registry.typed.includes(this.kind) && (!this.registry.trace || this.#seeksAPath);
+  }
+
+  get #seeksAPath() {
+    return this.domain?.family === "PATHS";
   }
 
   get takesTableFile() {
-    return Boolean(this.domain?.takes_table) && this.source !== "graph";
+    return Boolean(this.domain?.takes_table) && !this.isTyped && !this.registry.trace;
   }
 
   /** What the other files are called that go with the upload. Of all that a .json file may hold, only a map has any. */
   get companion() {
     const isNoMap = this.format?.namesFiles && this.kind && !this.domain?.has_map;
-    return isNoMap ? undefined : this.format?.companion;
+    return isNoMap ? null : this.format?.companion;
   }
 
+  /** @returns {string[]} */
   get settings() {
     const { formats, domains, forTables } = this.registry;
-    const ofOtherDomain = (name) =>
-      this.domain && !this.domain.settings.includes(name) && domains.grid.settings.includes(name);
-    const applies = (name) => !ofOtherDomain(name) || isGiven(this.problem[name]);
+    const own = this.domain?.settings ?? [];
+    /** @param {string} name */
+    const applies = (name) =>
+      !this.domain || own.includes(name) || !domains.grid.settings.includes(name) || isGiven(this.problem[name]);
     if (this.source === "graph") {
       return formats[".csv"].settings.filter((name) => applies(name) && !NOT_FOR_TYPED_GRAPHS.includes(name));
     }
-    const ofTable = this.takesTableFile && this.#usesTable && this.files.get("heuristic_table") ? forTables : [];
-    if (this.source !== "upload") return [...this.domain.settings, ...ofTable];
+    const ofTable = this.#usesTable && this.files.get("heuristic_table") ? forTables : [];
+    if (this.source !== "upload") return [...own, ...ofTable];
     if (this.kind === "trace" || !this.format) return this.ending ? ["encoding"] : [];
-    const ofOtherFamily = this.domain?.game ? ["encoding", "wall"] : ["encoding", ...(this.domain?.settings ?? [])];
-    const ofFile = this.domain && this.domain.family !== "PATHS" ? ofOtherFamily : this.format.settings.filter(applies);
-    return [...ofFile, ...ofTable];
+    const ofOtherFamily = this.domain?.game ? ["encoding", "wall"] : ["encoding", ...own];
+    return [...(this.domain && !this.#seeksAPath ? ofOtherFamily : this.format.settings.filter(applies)), ...ofTable];
   }
 
-  async #uploaded() {
-    const file = await this.files.upload("file");
+  /**
+   * Those of `names` that have a value. Only several lines are sent as a list, since some domains take none.
+   * @param {Fields} fields
+   * @param {string[]} names
+   */
+  #given(fields, names) {
+    const values = names
+      .filter((name) => isGiven(fields[name]))
+      .map((name) => {
+        const parts = this.registry.fields[name]?.repeats ? lines(fields[name]) : [fields[name]];
+        return /** @type {const} */ ([name, parts.length > 1 ? parts : parts[0]]);
+      });
+    return Object.fromEntries(values);
+  }
+
+  async uploaded() {
+    const [file] = await this.files.uploads("file");
     if (!file) throw new Error("Choose a file to upload.");
     const others = this.companion ? await this.files.uploads("companion") : [];
     return { ...file, ...(this.format?.namesFiles ? { beside: others } : { companion: others[0] }) };
   }
 
   async #named() {
-    const typed = (text) => ({ file: { name: this.registry.typedNames[this.source], text } });
-    const cells = (row) => [...row.replaceAll("#", "X")].join(","); // in a table, # would begin a comment
-    const nulls = (names) => Object.fromEntries(names.map((name) => [name, null])); // or the stored values would stay
-    const bySource = {
-      stored: () => ({ run: this.registry.origin.id, ...nulls(this.domain.settings) }),
-      example: () => ({ problem: this.example.name }),
-      tiles: () => ({ problem: "tiles" }),
-      grid: () => ({ ...typed(this.problem.rows.map(cells).join("\n")), ...PAINTED }),
-      graph: () => typed(this.problem.edges),
-      tree: () => typed(this.problem.text),
-      upload: async () => ({ file: await this.#uploaded() }),
-    };
-    return bySource[this.source]();
+    const { text, estimates, nodes } = this.problem;
+    if (this.isTyped) return { typed: { kind: this.source, text, estimates, nodes } };
+    if (this.source === "upload") return { file: await this.uploaded() };
+    if (this.source === "unchanged") return {};
+    if (this.source !== "stored") return { problem: this.source === "example" ? this.example.name : this.source };
+    const emptied = (this.domain?.settings ?? []).map((name) => [name, null]); // or the stored values would stay
+    return { run: this.registry.origin?.id, ...Object.fromEntries(emptied) };
   }
 
-  /** The table of h on the screen is what `given` means, and also the usual heuristic. */
+  /** A table of h that was uploaded is what `given` means, and also the usual heuristic. */
   get #usesTable() {
-    return ["", "given"].includes(this.method.heuristic);
-  }
-
-  async #table() {
-    if (!this.#usesTable) return undefined;
-    if (this.takesTableFile) return this.files.upload("heuristic_table");
-    const text = this.source === "graph" && this.problem.estimates.trim();
-    return text ? { name: "h", text: this.problem.estimates } : undefined;
+    return this.takesTableFile && ["", "given"].includes(this.method.heuristic);
   }
 
   /** All that bears on how the problem is read. */
-  async problemRequest() {
-    const settings = given(this.problem, this.settings);
-    return { ...(await this.#named()), ...settings, heuristic_table: await this.#table() };
+  async problemRequest(withTable = this.#usesTable) {
+    const [table] = withTable ? await this.files.uploads("heuristic_table") : [];
+    return { ...(await this.#named()), ...this.#given(this.problem, this.settings), heuristic_table: table };
+  }
+
+  /** A copy gets the table of h, whichever heuristic is chosen. */
+  async copyRequest() {
+    const heuristic = this.source === "stored" ? this.registry.origin?.table : null;
+    return { ...(await this.problemRequest(this.takesTableFile)), heuristic };
   }
 
   async runRequest() {
-    return { ...given(this.method, ["algorithm", "heuristic", ...this.options]), ...(await this.problemRequest()) };
+    const method = this.#given(this.method, ["algorithm", "heuristic", ...this.options]);
+    return { ...method, ...(await this.problemRequest()) };
   }
 }

@@ -1,76 +1,107 @@
+// @ts-check
 // Shows a draft in the form's fields, and reads one field back.
+/** @import { Fields } from "./answers.js" */
+/** @import { Draft } from "./draft.js" */
 import { $, all, element } from "../../../viewer/static/page.js";
-import { isGiven } from "./draft.js";
+import { isGiven } from "./values.js";
 
-const lines = (text) => text.split("\n").filter((line) => line.trim());
+/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
 
-export function fieldValue(field) {
-  if (field.type === "checkbox") return field.checked || "";
-  return "repeats" in field.dataset ? lines(field.value) : field.value;
+const MOST_ROWS = 8; // of a field that grows with its lines
+
+/** @type {(field: Field) => string} */
+export function textOf(field) {
+  if (field.type !== "checkbox") return field.value;
+  return field.matches(":checked") ? "true" : "";
 }
 
-/** A field that already says the same is left alone, so as not to disturb typing. */
-function write(field, value) {
-  const text = [value ?? ""].flat().join("\n");
-  if (field.type === "checkbox") field.checked = Boolean(value);
-  else if ([fieldValue(field)].flat().join("\n") !== text) field.value = text;
-  if ("repeats" in field.dataset) field.rows = field.value.split("\n").length;
-}
-
-function offer(select, choices) {
-  if (String([...select.options].map(({ value }) => value)) === String(choices.map(([value]) => value))) return;
-  select.replaceChildren(...choices.map(([value, textContent]) => element("option", { value, textContent })));
-}
-
-function showOnly(section, names, values) {
-  for (const label of all("[data-field]", section)) {
-    const name = label.dataset.field;
-    label.hidden = !names.includes(name);
-    write($("[name]", label), values[name]);
-    if (!label.hidden && isGiven(values[name])) label.closest("details")?.setAttribute("open", "");
+/**
+ * A field that already says the same is left alone, so as not to disturb typing.
+ * @param {Field} field
+ * @param {string | undefined} text
+ */
+function write(field, text = "") {
+  if (field instanceof HTMLInputElement && field.type === "checkbox") field.checked = text === "true";
+  else if (field.value !== text) field.value = text;
+  if (field instanceof HTMLTextAreaElement && "repeats" in field.dataset) {
+    field.rows = Math.min(text.split("\n").length, MOST_ROWS);
   }
 }
 
+/**
+ * @param {HTMLSelectElement} select
+ * @param {string[][]} choices Each is a value and its text.
+ * @param {string} chosen
+ */
+function offer(select, choices, chosen) {
+  if (String([...select.options].map(({ value }) => value)) !== String(choices.map(([value]) => value))) {
+    select.replaceChildren(...choices.map(([value, textContent]) => element("option", { value, textContent })));
+  }
+  write(select, chosen);
+}
+
+/** @type {(section: HTMLElement, names: string[], values: Fields) => void} */
+function showOnly(section, names, values) {
+  for (const label of all("[data-field]", section)) {
+    const field = /** @type {Field} */ ($("[name]", label));
+    label.hidden = !names.includes(field.name);
+    write(field, values[field.name]);
+    if (!label.hidden && isGiven(values[field.name])) label.closest("details")?.setAttribute("open", "");
+  }
+  for (const group of all("details:has([data-field])", section)) group.hidden = !$("label:not([hidden])", group);
+}
+
+/** @param {Draft} draft */
 function showProblem(draft) {
   const section = $("#problem");
   section.dataset.source = draft.source;
   for (const tab of all("[data-tab]")) tab.hidden = tab.dataset.tab !== draft.source;
-  for (const field of all("[data-tab]:not([hidden]) :is(#example, textarea)")) write(field, draft.problem[field.name]);
+  /** @type {Field[]} */
+  const ofTab = all("[data-tab]:not([hidden]) :is(#example, textarea)");
+  for (const field of ofTab) write(field, draft.problem[field.name]);
   showOnly(section, draft.settings, draft.problem);
-  $("#how-to-read").hidden = !$("#how-to-read label:not([hidden])");
+  $("#copying").hidden = !draft.canBeCopied;
   $("[data-file=heuristic_table]").hidden = !draft.takesTableFile;
   $("[data-file=companion]").hidden = !draft.companion;
   $("[data-file=companion] span").textContent = draft.companion ?? "";
-  $("[name=companion]").multiple = Boolean(draft.format?.namesFiles);
+  $("[name=companion]").toggleAttribute("multiple", Boolean(draft.format?.namesFiles));
 }
 
+/** @param {Draft} draft */
 function showMethod(draft) {
-  const [algorithm, heuristic] = [$("[name=algorithm]"), $("[name=heuristic]")];
-  const usual = ["", "the usual"];
+  const { method, registry } = draft;
+  const imports = draft.kind === "trace" && !registry.trace;
+  const usual = ["", registry.trace ? "as the trace has it" : "the usual"];
   const algorithms = draft.algorithms.map(({ name, summary }) => [name, `${name}: ${summary}`]);
-  offer(algorithm, draft.domain ? algorithms : [usual, ...algorithms]);
-  offer(heuristic, [usual, ...draft.heuristics.map((name) => [name, name])]);
-  write(algorithm, draft.method.algorithm);
-  write(heuristic, draft.method.heuristic);
-  showOnly($("#method"), draft.options, draft.method);
+  const heuristics = draft.heuristicsWith(method.heuristic).map((name) => [name, name]);
+  offer($("[name=algorithm]"), draft.domain && !registry.trace ? algorithms : [usual, ...algorithms], method.algorithm);
+  offer($("[name=heuristic]"), [usual, ...heuristics], method.heuristic);
+  showOnly($("#method"), imports ? [] : draft.options, method);
   for (const option of all("#method > .fields option[data-usual]:not([data-usual=''])")) {
-    option.textContent = draft.method.convention ? "by the convention" : `usual: ${option.dataset.usual}`;
+    option.textContent = method.convention ? "by the convention" : `usual: ${option.dataset.usual}`;
   }
-  const imports = draft.kind === "trace";
-  for (const part of all("#method > :is(label, .fields, details)")) part.hidden = imports;
-  $("#search").textContent = imports ? "Import" : "Search";
+  $("#algorithm").hidden = imports;
+  $("#heuristic").hidden = imports || Boolean(registry.trace);
+  $("#import-and-tie").hidden = !imports;
+  $("#search").textContent = registry.trace ? "Save and check" : imports ? "Import" : "Search";
 }
 
+/** @param {Draft} draft */
 export function showDraft(draft) {
   showProblem(draft);
   showMethod(draft);
 }
 
-/** Marks the fields that an error names, and brings them into view. */
+/**
+ * Marks the fields that an error names, and brings them into view.
+ * @param {string[]} names
+ */
 export function markFields(names = []) {
-  for (const field of all("#new [name]")) {
+  /** @type {Field[]} */
+  const fields = all("#new [name]");
+  for (const field of fields) {
     const isNamed = names.includes(field.name);
-    field.setAttribute("aria-invalid", isNamed);
+    field.setAttribute("aria-invalid", String(isNamed));
     if (isNamed) field.closest("details")?.setAttribute("open", "");
   }
 }

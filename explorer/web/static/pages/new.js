@@ -1,141 +1,199 @@
-import { $ } from "../../../viewer/static/page.js";
+// @ts-check
+/** @import { Copy, Fault, Fields, Reading, Registry } from "../form/answers.js" */
+/** @import { Field } from "../form/fields.js" */
+import { $, all } from "../../../viewer/static/page.js";
 import { PageState } from "../../../viewer/static/state.js";
 import { showFault, Task } from "../../../viewer/static/task.js";
-import { Draft, FIRST_DRAFT } from "../form/draft.js";
-import { fieldValue, markFields, showDraft } from "../form/fields.js";
+import { Draft } from "../form/draft.js";
+import { markFields, showDraft, textOf } from "../form/fields.js";
 import { Files } from "../form/files.js";
 import { Painter } from "../form/painter.js";
 import { faultParts, showReading, showUsualHeuristic } from "../form/reading.js";
-import { openRun, post } from "../requests.js";
+import { submit } from "../form/submitting.js";
+import { firstValues, lines, usableValues } from "../form/values.js";
+import { leaveFor, post } from "../requests.js";
 
 const TYPING_PAUSE = 250; // milliseconds
 
 const form = $("#new");
-const registry = JSON.parse(form.dataset.registry);
-const { origin } = registry;
-const key = `/new ${origin?.uuid ?? ""}`;
-
-function firstDraft() {
-  if (!origin) return FIRST_DRAFT;
-  const algorithm = new URLSearchParams(location.search).get("algorithm") ?? origin.method.algorithm;
-  const problems = { ...FIRST_DRAFT.problems, ...origin.problems };
-  const method = { ...origin.method, algorithm, depthFor: origin.method.algorithm };
-  return { ...FIRST_DRAFT, source: origin.source, problems, method };
-}
-
-const state = new PageState({ draft: firstDraft(), key });
+/** @type {Registry} */
+const registry = JSON.parse(form.dataset.registry ?? "");
+const key = `/new ${[registry.origin?.uuid, registry.trace?.uuid].join("")}`;
+const first = firstValues(registry);
+const state = new PageState({ draft: first, key });
+state.set(usableValues(state.values, first));
 const files = new Files(form, key, registry.limit, onFile);
+
+/** @type {Reading} The latest. */
 let reading = {};
-let uploadedKind;
-const draft = () => new Draft(registry, state.values, files, uploadedKind);
+/** @type {Reading} The latest of this problem that found its kind. A slip in typing does not take its choices away. */
+let found = {};
+let isBeingRead = false;
+const draft = () => new Draft(registry, state.values, files, found);
 
-const replaceProblem = (source, fields) => state.set({ problems: { ...state.values.problems, [source]: fields } });
-
-function changeProblem(changes) {
+/** @param {Fields} fields */
+function replaceProblem(fields) {
   const { source, problems } = state.values;
-  replaceProblem(source, { ...problems[source], ...changes });
+  state.set({ problems: { ...problems, [source]: fields } });
 }
 
-function reset() {
-  files.remove("file", "companion", "heuristic_table");
-  uploadedKind = undefined;
-  state.set(firstDraft());
+/** @param {Fields} changes */
+const changeProblem = (changes) => replaceProblem({ ...state.values.problems[state.values.source], ...changes });
+/** @param {Fields} changes */
+const changeMethod = (changes) => state.set({ method: { ...state.values.method, ...changes } });
+
+/**
+ * Another example or file: the start, the goal and the other settings were for the earlier one.
+ * @param {Fields} fields
+ */
+function chooseProblem(fields) {
+  found = {};
+  replaceProblem(fields);
 }
 
-/** The start, the goal and the other settings were for the earlier file. */
+/** @param {string} name */
 function onFile(name) {
-  if (name !== "file") return changeProblem({});
-  uploadedKind = undefined;
-  replaceProblem("upload", {});
+  if (name === "file") chooseProblem({});
+  else changeProblem({});
 }
 
-function answer(name, value) {
-  const repeats = "repeats" in form.elements[name].dataset;
-  changeProblem({ [name]: repeats ? [...new Set([draft().problem[name] ?? [], value].flat())] : value });
+/** @param {string} source */
+function openTab(source) {
+  found = {};
+  state.set({ source });
 }
 
-form.oninput = ({ target: field }) => {
+/** @type {(name: string, value: string) => void} */
+function onAnswer(name, value) {
+  const earlier = registry.fields[name].repeats ? lines(draft().problem[name]) : [];
+  changeProblem({ [name]: [...new Set([...earlier, value])].join("\n") });
+}
+const asking = { fields: registry.fields, onAnswer };
+
+form.oninput = (event) => {
+  const field = /** @type {Field} */ (event.target);
+  const [name, text] = [field.name, textOf(field)];
   if (field.type === "file") return;
-  const change = { [field.name]: fieldValue(field) };
-  if (field.name === "depth") change.depthFor = draft().method.algorithm;
-  if (field.name in FIRST_DRAFT) state.set(change);
-  else if (field.closest("#method")) state.set({ method: { ...state.values.method, ...change } });
-  else if (field.name !== "example") changeProblem(change);
+  if (name === "source") openTab(text);
+  else if (name === "brush" || name === "cost") state.set({ [name]: text });
+  else if (name === "depth") changeMethod({ depth: text, depthFor: draft().method.algorithm });
+  else if (field.closest("#method")) changeMethod({ [name]: text });
+  else if (name !== "example") changeProblem({ [name]: text });
   else {
     files.remove("heuristic_table");
-    replaceProblem("example", change);
+    chooseProblem({ example: text });
   }
 };
 
-const brush = () => ({ wall: "#", cost: state.values.cost })[state.values.brush] ?? state.values.brush;
+function brush() {
+  const { brush, cost } = state.values;
+  return brush === "wall" ? "#" : brush === "cost" ? cost : brush;
+}
+
 const painter = new Painter($("#painter"), brush, changeProblem);
 $("#clear").onclick = () => painter.clear();
 $("#undo").onclick = () => painter.undo();
 addEventListener("keydown", (event) => {
   const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
-  const isTyping = event.target.matches("textarea, input:not([type=radio])");
+  const isTyping = document.activeElement?.matches("textarea, input:not([type=radio])");
   if (isUndo && !isTyping && state.values.source === "grid") painter.undo();
 });
 
-function onRead(found) {
-  reading = found;
-  if (state.values.source === "upload" && found.kind) uploadedKind = found.kind;
+/** @param {Reading} latest */
+function onRead(latest) {
+  [reading, isBeingRead] = [latest, false];
+  if (latest.kind) found = latest;
   showDraft(draft());
-  showReading(reading, answer);
+  showReading(reading, asking);
   showUsualHeuristic(draft(), reading);
 }
 
+/** @typedef {(Error & {body?: Fault}) | null} Failure */
+
 const reader = new Task({
   busy: $("#reading"),
-  fault: (error) => error && onRead({ fault: error.body ?? { detail: error.message } }),
+  fault: (/** @type {Failure} */ error) => error && onRead({ fault: error.body ?? { detail: error.message } }),
 });
 
+/** @type {(signal?: AbortSignal) => Promise<Reading>} */
+async function askForReading(signal) {
+  const { source } = state.values;
+  const hasNoProblem = source === "unchanged" || (source === "upload" && !files.get("file"));
+  return hasNoProblem ? {} : post("/reading", await draft().problemRequest(), signal);
+}
+
 function read() {
-  const awaitsFile = state.values.source === "upload" && !files.get("file");
+  isBeingRead = true;
   reader.latest(async (signal) => {
     await new Promise((resume) => setTimeout(resume, TYPING_PAUSE));
     signal.throwIfAborted();
-    return awaitsFile ? {} : post("/reading", await draft().problemRequest(), signal);
+    return askForReading(signal);
   }, onRead);
+}
+
+/** A button acts on what the problem is now, such as a trace, or a tree that has just been given chance. */
+async function settledDraft() {
+  if (isBeingRead) await reader.latest(askForReading, onRead);
+  return draft();
 }
 
 const starter = new Task({
   busy: $("#search"),
-  fault(error, retry) {
-    if (error?.body?.question) $("#fault").replaceChildren(...faultParts(error.body, answer));
+  fault(/** @type {Failure} */ error, retry) {
+    if (error?.body?.question) $("#fault").replaceChildren(...faultParts(error.body, asking));
     else showFault($("#fault"), error, retry);
     if (error) markFields(error.body?.fields);
   },
 });
 
-async function start() {
-  const now = draft();
-  const request = await now.runRequest();
-  const mayBeTrace = now.source === "upload" && registry.traces.includes(now.ending);
-  if (!mayBeTrace || (await post("/reading", request)).kind !== "trace") return post("/runs", request);
-  const query = new URLSearchParams(request.encoding ? { encoding: request.encoding } : {});
-  return (await post(`/import?${query}`, request.file))[0];
-}
-
 form.onsubmit = (event) => {
   event.preventDefault();
-  starter.once(() => start().then(openRun));
+  const thenTie = event.submitter?.id === "import-and-tie";
+  starter.once(async () => leaveFor(await submit(await settledDraft(), thenTie)));
 };
-$("#reset").onclick = () => confirm("Drop all that you have typed and painted here?") && reset();
 
-// A link to a run opens that run. Only reload and Back bring back what was then changed.
-if (origin && performance.getEntriesByType("navigation")[0]?.type === "navigate") reset();
+/** The text of each tab as it was given to the visitor, which a copy may replace without asking. */
+const unedited = { ...first.problems };
 
-let heuristicRead;
+/** @param {Copy} copy */
+function editCopy({ source, fields, heuristic }) {
+  const { problems, method } = state.values;
+  const isEdited = ["text", "estimates", "nodes"].some((name) => problems[source][name] !== unedited[source][name]);
+  if (isEdited && !confirm("Replace what you have typed or painted in that tab with this copy?")) return;
+  unedited[source] = fields;
+  found = {};
+  const keptMethod = heuristic && !method.heuristic ? { ...method, heuristic } : method;
+  state.set({ source, problems: { ...problems, [source]: fields }, method: keptMethod });
+}
+
+const copier = new Task({ busy: $("#copy"), fault: $("#copying .fault") });
+$("#copy").onclick = () => copier.once(async () => post("/copy", await (await settledDraft()).copyRequest()), editCopy);
+
+$("#reset").onclick = () => {
+  if (!confirm("Drop all that you have typed and painted here?")) return;
+  files.remove("file", "companion", "heuristic_table");
+  found = {};
+  $("#kept").hidden = true;
+  state.set(first);
+};
+
+$("#kept").hidden = !registry.origin || JSON.stringify(state.values) === JSON.stringify(first);
+const algorithm = new URLSearchParams(location.search).get("algorithm");
+const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+if (algorithm && arrival?.type === "navigate") changeMethod({ algorithm }); // a reload keeps a later choice
+
+let heuristicRead = "";
 state.watch((values, changes) => {
   const now = draft();
-  for (const name of ["source", "brush", "cost"]) form.elements[name].value = values[name];
-  form.elements.cost.hidden = values.brush !== "cost";
+  /** @type {HTMLInputElement[]} */
+  const radios = all("[type=radio]", form);
+  for (const radio of radios) radio.checked = radio.value === (radio.name === "source" ? values.source : values.brush);
+  Object.assign($("[name=cost]"), { value: values.cost, hidden: values.brush !== "cost" });
   showDraft(now);
   showUsualHeuristic(now, reading);
   painter.show(values.problems.grid);
-  $("#undo").disabled = !painter.canUndo;
-  $("#fault").replaceChildren();
+  $("#undo").toggleAttribute("disabled", !painter.canUndo);
+  for (const fault of all("#fault, #copying .fault")) fault.replaceChildren();
   if ("source" in changes) onRead({});
   if ("source" in changes || "problems" in changes || now.method.heuristic !== heuristicRead) read();
   heuristicRead = now.method.heuristic;
