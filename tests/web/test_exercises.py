@@ -176,14 +176,17 @@ def test_bad_input_is_refused_with_its_cause(http):
     table = upload("a.csv", "name,q1\nStudent 1,A1\n")
     two = {"kind": "graph", "algorithms": ["bfs", "dfs"]}
     huge = upload("k.zip", zipped({"keys/exercise.json": b" " * 2**25 + b"{}"}))
+    record = unzipped(content_of(made["keys"]))["keys/exercise.json"]
+    emptied = upload("k.json", re.sub(rb'"order":\[.*?]', b'"order":[]', record))
     for route, body, told in [
-        ("", {"spec": {"count": 2501, "questions": [two]}}, "give 5,002 answers, and the limit here is 5,000"),
+        ("", {"spec": {"count": 1501, "questions": [two]}}, "give 3,002 answers, and the limit here is 3,000"),
         ("", {"spec": SMALL | {"seed": "abc"}}, "seed must be a whole number"),
         ("", {"spec": SMALL | {"questions": [two, two | {"nodes": 3}]}}, "Question 2: nodes must be from 4 to 16"),
         ("/sample", {"spec": {"students": ["Ann", "ann"], "questions": [two]}}, "more than one student is named"),
         ("/from-toml", upload("w.toml", "name = "), "w.toml: not valid TOML"),
         ("/marks", {"keys": made["sheets"], "answers": table}, "it holds the keys of 0 exercises"),
         ("/marks", {"keys": table, "answers": table}, "no ZIP file"),
+        ("/marks", {"keys": emptied, "answers": table}, "it lacks keys"),
         ("/marks", {"keys": huge, "answers": table}, "limit of 32 MB"),
         ("/marks", {"keys": made["keys"], "answers": table | {"name": ".."}}, "plain name"),
         ("/marks", {"keys": made["keys"], "answers": upload("a.csv", "name,x\nAnn,1\n")}, "a.csv: no column holds"),

@@ -55,6 +55,14 @@ def test_whoever_follows_the_words_of_any_question_makes_no_mistake(http, ex):
     assert len(ex.runs()) == 0
 
 
+def test_a_mistake_is_explained_by_the_figure_that_the_rules_name(http):
+    drawn = {"kind": "graph", "algorithm": "ucs", "seed": 4}
+    arcs = GraphFigure(GeneratedQuestion(**drawn).words.variant.problem).arcs
+    (least, nearest), *_, (most, furthest) = sorted((cost, to) for at, to, cost in arcs if at == "S")
+    told = turn(http, drawn, ["S", furthest])["mistake"]
+    assert told == f"{furthest} has g = {most:g}, but {nearest} is on Open with g = {least:g}."
+
+
 def test_nothing_that_is_sent_depends_on_the_steps_to_come(http):
     for kind in OFFERED:
         scenes = [http.get("/api/practice", params={"kind": kind, "seed": seed}).json()["scene"] for seed in range(6)]
@@ -99,7 +107,8 @@ def test_a_question_is_chosen_only_by_kind_algorithm_and_seed(http):
     drawn = {"kind": "graph", "seed": 1}
     for more in ({"student": "Ann"}, {"nodes": 6}, {"seed": '1 ["'}, {"seed": 2**63}, {"seed": -1}):
         assert http.post("/api/practice", json={"question": drawn | more}).status_code == 422
-        assert http.get("/api/practice", params=drawn | more).status_code == 422
+        asked = http.get("/api/practice", params=drawn | more)
+        assert asked.status_code == 422 if "seed" in more else asked.text == http.get("/api/practice?seed=1").text
     assert "choose from graph, grid, tiles, tree" in http.get("/practice?kind=maze").text
     assert "choose from alphabeta, minimax" in http.get("/practice?kind=tree&algorithm=astar").text
     for body in ({}, {"run": 1, "question": drawn}):

@@ -46,6 +46,10 @@ def _record_text(exercise: Exercise) -> str:
     return msgspec.json.encode(_Record(exercise.name, exercise.seed, exercise.questions, variants)).decode()
 
 
+def _has_its_keys(variant: Variant) -> bool:
+    return {algorithm for algorithm, key in variant.keys.items() if key.order} == set(variant.question.algorithms)
+
+
 def exercise_of(content: bytes) -> Exercise:
     """From what `RECORD` holds. The error gives only the fault."""
     try:
@@ -59,7 +63,7 @@ def exercise_of(content: bytes) -> Exercise:
     for question in record.questions:
         check_question(question)
     everyones = [variant for own in variants.values() for variant in own]
-    if not everyones or any(one.keys.keys() != set(one.question.algorithms) for one in everyones):
+    if not everyones or not all(map(_has_its_keys, everyones)):
         raise InputError("it lacks keys")
     return Exercise(record.name, record.seed, record.questions, variants)
 

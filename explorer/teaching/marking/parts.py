@@ -64,12 +64,17 @@ def _picks(problem: Instance, answer: str | Sequence[Any]) -> list[str]:
     return _as_leaves(problem, picks) if isinstance(problem, ExplicitTree) else picks
 
 
-def _as_on_the_sheet(claim: Claim, plan: Plan) -> Claim:
-    """On a sheet, f is only a sum of g and h, and a tree's node is named by itself and not by the moves to it."""
+def in_the_questions_figures(claim: Claim, plan: Plan) -> Claim:
+    """In a question's rules, f is only a sum of g and h. Its figure may show an h that the search does not use."""
     if isinstance(claim, NotLeast):
         return replace(claim, key_name=kind_of(plan.discipline).figures(plan.heuristic.name != "zero"))
+    return claim
+
+
+def _as_on_the_sheet(claim: Claim, plan: Plan) -> Claim:
+    """On a sheet, a tree's node is named by itself and not by the moves to it."""
     if not isinstance(claim, WrongLeaf):
-        return claim
+        return in_the_questions_figures(claim, plan)
     due = claim.due and claim.due._replace(state=claim.due.state.rpartition(".")[2])
     return replace(claim, due=due, cuts={state.rpartition(".")[2]: cut for state, cut in claim.cuts.items()})
 

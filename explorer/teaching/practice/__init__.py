@@ -1,7 +1,9 @@
 """A search made by a student, one pick at a time. Nothing is stored: each turn is worked out from all the picks."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from explorer.analysis.claims import Claim
 from explorer.errors import InputError
 from explorer.formats.stored import stored_heuristic, stored_instance
 from explorer.problems.domains import is_restorable
@@ -76,11 +78,13 @@ def practise(scene: Scene, picks: list[str], ended: bool = False) -> Practice:
     return practise_plan(scene, plan_with_free_ties(scene), picks, ended)
 
 
-def practise_plan(scene: Scene, plan: Plan, picks: list[str], ended: bool) -> Practice:
+def practise_plan(
+    scene: Scene, plan: Plan, picks: list[str], ended: bool, told: Callable[[Claim], str] = str
+) -> Practice:
     """`ended` is the claim that nothing follows the picks. Only taking a goal ends a search without it."""
     turn = judge_picks(plan, picks, by_value=False)
     legal = picks if turn.step is None else picks[: turn.step - 1]
-    mistake = turn.reason or None
+    mistake = told(turn._claim) if turn._claim else None
     if ended and turn.legal and not turn.finished:
         mistake = _why_not_over(plan, picks, turn.allowed)
     finished = ended and turn.finished

@@ -15,6 +15,7 @@ from explorer.teaching.exercises.handouts.words import words_of
 from explorer.teaching.exercises.making import Setter
 from explorer.teaching.exercises.model import Question, Student, Variant
 from explorer.teaching.exercises.question_kinds import KINDS
+from explorer.teaching.marking.parts import in_the_questions_figures
 from explorer.teaching.practice import Practice, practise_plan
 from explorer.viewer.scenes import Scene
 
@@ -101,9 +102,10 @@ class GeneratedQuestion:
         self.scene = _TreeScene(UnstoredTrace(self._plan))
 
     def practise(self, picks: list[str], ended: bool = False) -> Practice:
-        turn = practise_plan(self.scene, self._plan, picks, ended)
+        plan = self._plan
+        turn = practise_plan(self.scene, plan, picks, ended, lambda claim: str(in_the_questions_figures(claim, plan)))
         if not self.scene.run.is_game:
             return turn
         step = turn.standing.step
-        picture: dict[str, object] = {"frame": {"step": step}, "tree": _game_so_far(self.scene, self._plan, step)}
+        picture: dict[str, object] = {"frame": {"step": step}, "tree": _game_so_far(self.scene, plan, step)}
         return replace(turn, standing=replace(turn.standing, picture=picture))

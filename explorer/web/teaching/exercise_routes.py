@@ -39,8 +39,8 @@ from explorer.web.service import Here, answer
 from explorer.web.teaching.exercise_offers import offers
 from explorer.web.teaching.long_work import answer_when_done
 
-MOST_PARTS = 5000
-"""Students times their answers. The keys of so many are still small enough to be uploaded for marking."""
+MOST_PARTS = 3000
+"""Students times their answers. All the files are held in memory, here and in the browser, at up to 50 KB for each."""
 
 Progress = Annotated[bool, Query(description="Answer with a stream of events, of which the last has the `result`.")]
 

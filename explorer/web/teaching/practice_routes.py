@@ -75,9 +75,11 @@ def question_page(
 
 
 @router.get("/api/practice")
-def question(drawn: Annotated[Drawn, Query()]) -> Response:
+def question(
+    seed: Annotated[int, Query(ge=0, lt=_SEEDS)], kind: str = "graph", algorithm: str | None = None
+) -> Response:
     """A generated question: its problem as a file's text, its words and rules, and what the picture needs."""
-    found = drawn.question()
+    found = GeneratedQuestion(kind, algorithm, seed)
     words = {"words": found.words.problem(), "rules": found.words.rules[found.algorithm]}
     return answer({"problem": found.words.variant.text, **words, "scene": found.scene.describe()})
 

@@ -42,7 +42,7 @@ function onChoice(id, use) {
 $("#open-toml").onclick = () => picker("toml").click();
 onChoice("toml", (file) =>
   specifying.take(
-    async (signal) => post("/exercises/from-toml", (await uploads(file))[0], signal),
+    async (signal) => post("/exercises/from-toml", (await uploads([file]))[0], signal),
     ({ spec, class_list }) => {
       draft.open(spec);
       $("#class-note").textContent = class_list
@@ -58,7 +58,7 @@ $("#afresh").onclick = () => confirm("Empty the form, and draw a new seed?") && 
 /** @param {File} file */
 function readClass(file) {
   listing.take(
-    async (signal) => post("/exercises/class-list", { file: (await uploads(file))[0], ...listing.settings }, signal),
+    async (signal) => post("/exercises/class-list", { file: (await uploads([file]))[0], ...listing.settings }, signal),
     (/** @type {{students: string[], left_out: string[]}} */ { students, left_out }) => {
       draft.list(students);
       const notes = [`The names are from ${file.name}.`, ...left_out.map((part) => `Left out ${part}.`)];
@@ -117,7 +117,7 @@ $("#make").onclick = () =>
 async function marks(signal) {
   const chosen = ["keys", "answers"].flatMap((id) => [...(picker(id).files ?? [])]);
   if (chosen.length < 2) throw new Error("Choose both the keys and the answers.");
-  const [keys, answers] = await uploads(...chosen);
+  const [keys, answers] = await uploads(chosen, "If the keys are large, unpack them and choose only exercise.json.");
   return marking.follow("/exercises/marks", { keys, answers, ...marking.settings }, signal);
 }
 

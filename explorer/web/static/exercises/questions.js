@@ -111,10 +111,13 @@ export function questionCard(question, number, offer, { onChange, onRemove }) {
   /** @param {Field} field */
   const fieldFor = (field) => labelled(field, question[field.key], setter(field.key));
   const rules = offer.rules.map(fieldFor);
+  const summary = element("summary");
   function showRulesThatApply() {
     offer.rules.forEach(({ key, takers = [] }, i) => {
       rules[i].hidden = question[key] === undefined && !takers.some((name) => question.algorithms.includes(name));
     });
+    const keys = rules.filter((rule) => !rule.hidden).map((rule) => rule.dataset.key);
+    summary.textContent = `Convention and rules: ${keys.join(", ")}`;
   }
   showRulesThatApply();
 
@@ -142,7 +145,8 @@ export function questionCard(question, number, offer, { onChange, onRemove }) {
     element(
       "details",
       { open: offer.rules.some(({ key }) => question[key] !== undefined) },
-      element("summary", {}, "Convention and rules. With none, any legal tie gets full marks."),
+      summary,
+      element("p", { className: "faint" }, "With no convention and no rule for ties, any legal tie gets full marks."),
       element("div", { className: "grid" }, ...rules),
     ),
   );

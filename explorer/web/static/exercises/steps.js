@@ -26,12 +26,15 @@ function encoded(file) {
   });
 }
 
-/** @param {File[]} files Those of one request. */
-export function uploads(...files) {
+/**
+ * @param {File[]} files Those of one request.
+ * @param {string} remedy What to do if they are too large.
+ */
+export function uploads(files, remedy = "") {
   const limit = Number($("#exercises").dataset.upload) / ENCODED_SIZE;
   if (files.reduce((sum, { size }) => sum + size, 0) > limit) {
     const names = files.map(({ name }) => name).join(" with ");
-    throw new Error(`${names} is larger than the limit of ${Math.floor(limit / 2 ** 20)} MB for an upload.`);
+    throw new Error(`${names} is larger than the limit of ${Math.floor(limit / 2 ** 20)} MB for an upload. ${remedy}`);
   }
   return Promise.all(files.map(encoded));
 }
