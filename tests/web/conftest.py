@@ -66,26 +66,33 @@ def http(serve):
         yield client
 
 
-@pytest.fixture(scope="package")
-def launch():
-    """Starts Chromium with its page cache off or on. Playwright turns it off unless told otherwise."""
-    program = os.environ.get("EXPLORER_BROWSER") or next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
+def found(name, setting, *programs):
+    program = os.environ.get(setting) or next(filter(None, map(shutil.which, programs)), None)
     if program is None:
         (pytest.fail if os.environ.get("EXPLORER_NEEDS_BROWSER") else pytest.skip)(
-            "no Chromium was found; set EXPLORER_BROWSER"
+            f"no {name} was found; set {setting}"
         )
-    # The shell takes a third less time, but is not trusted to keep a page cache.
-    lighter = os.environ.get("EXPLORER_BROWSER") or shutil.which("chromium-headless-shell") or program
+    return program
+
+
+@pytest.fixture(scope="package")
+def launch():
+    """Starts Firefox, or Chromium with its page cache off or on. Playwright turns it off unless told otherwise."""
 
     @cache
-    def launched(page_cache):
-        if page_cache:
+    def launched(kind):
+        if kind == "firefox":
+            program = found("Firefox", "EXPLORER_FIREFOX", "firefox", "firefox-esr")
+            return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        whole = ("chromium", "chromium-browser", "google-chrome")
+        if kind == "cached":
+            program = found("Chromium", "EXPLORER_BROWSER", *whole)
             return playwright.chromium.launch(
                 executable_path=program, args=QUIET, ignore_default_args=["--disable-back-forward-cache"]
             )
-        return playwright.chromium.launch(executable_path=lighter, args=QUIET)
+        # The shell takes a third less time, but is not trusted to keep a page cache.
+        program = found("Chromium", "EXPLORER_BROWSER", "chromium-headless-shell", *whole)
+        return playwright.chromium.launch(executable_path=program, args=QUIET)
 
     with sync_playwright() as playwright:
         yield launched
@@ -93,8 +100,8 @@ def launch():
 
 @pytest.fixture
 def browser(launch, request):
-    """`@pytest.mark.parametrize("browser", ["cached", "uncached"], indirect=True)` tries Back both ways."""
-    return launch(getattr(request, "param", "uncached") == "cached")
+    """Its parameter is `uncached`, `cached` or `firefox`. EXPLORER_USUAL_BROWSER is for the tests that give none."""
+    return launch(getattr(request, "param", os.environ.get("EXPLORER_USUAL_BROWSER", "uncached")))
 
 
 @pytest.fixture
@@ -102,7 +109,7 @@ def page(browser, http):
     expect.set_options(timeout=30_000)
     page, errors = browser.new_page(base_url=str(http.base_url)), []
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    page.on("pageerror", errors.append)
+    page.on("pageerror", lambda error: errors.append(error))
     page.on(
         "request",
         lambda request: request.url.startswith((str(http.base_url), "data:", "blob:")) or errors.append(request.url),
