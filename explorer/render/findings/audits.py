@@ -1,6 +1,6 @@
 """Lays out an audit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from itertools import pairwise
 
@@ -179,8 +179,16 @@ def _witnesses(heading: str, overestimates: list[Overestimate], full_paths: bool
     return [Table([heading, "h", "true cost", "witness path"], rows)] if rows else []
 
 
-def _by_changes(audit: Audit, full_paths: bool, change: Callable[[str, str], str | None]) -> Document:
-    """For a domain whose states are too long for a table: the worst case of each kind, with steps as changes."""
+def tells_changes(kind: str) -> bool:
+    """Are this domain's states too long for a table?"""
+    return domain_of(kind).change("", "") is not None
+
+
+def describe_by_changes(audit: Audit, full_paths: bool, kind: str) -> Document:
+    """The worst case of each kind, with steps as changes. Nothing for a domain that does not tell those."""
+    if not tells_changes(kind):
+        return []
+    change = domain_of(kind).change
     document: Document = []
     for found in audit.counterexamples[:1]:
         steps = [[str(step), change(*move) or ""] for step, move in enumerate(pairwise(found.path), 1)]
@@ -226,10 +234,7 @@ def describe_audit(audit: Audit, full_paths: bool = False, kind: str = "trace", 
     ]
     beyond = audit.unreachable.counterexamples if audit.unreachable else []
     document: Document = [scope_of(audit, remedy), Table([], verdicts)]
-    change = domain_of(kind).change
-    document += (
-        _in_tables(audit, beyond, full_paths) if change("", "") is None else _by_changes(audit, full_paths, change)
-    )
+    document += describe_by_changes(audit, full_paths, kind) or _in_tables(audit, beyond, full_paths)
     document += describe_quality(audit) + describe_true_costs(audit.true_costs, full_paths)
     paths = [found.path for found in (*audit.counterexamples, *beyond)] + [found.path for found in audit.true_costs]
     return document + paths_note(paths, full_paths)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from explorer.analysis.claims import shown_apart
 from explorer.analysis.phrasing import duration, fixed, number
 from explorer.analysis.study.branching import Branching
 from explorer.analysis.study.compare import Compared, OfWork
@@ -24,9 +25,10 @@ def _time(run: Compared, clock: Clock) -> str:
 
 
 def _search_table(runs: Sequence[Compared], names: Sequence[str], clock: Clock) -> Table:
+    show = shown_apart(run.cost for run in runs if run.cost is not None)
     rows = [
         [
-            *(str(run.id), name, run.status, number(run.cost), fixed(run.cost_ratio, 3)),
+            *(str(run.id), name, run.status, "–" if run.cost is None else show(run.cost), fixed(run.cost_ratio, 3)),
             "proved" if run.optimal else "not verified" if run.is_reported else "–",
             *(count_text(run, counter) for counter in ("expanded", "generated", "reopened")),
             *(fixed(run.ebf), _time(run, clock)),
@@ -38,14 +40,14 @@ def _search_table(runs: Sequence[Compared], names: Sequence[str], clock: Clock) 
 
 
 def _game_table(runs: Sequence[Compared], names: Sequence[str], clock: Clock) -> Table:
-    rows = []
+    rows, show = [], shown_apart(run.value for run in runs if run.value is not None)
     for run, name in zip(runs, names, strict=True):
         assert run.game is not None
         about = "" if run.game.best_case_exact else "≈"
         best = "–" if run.game.best_case is None else f"{about}{run.game.best_case:,.0f}"
         rows.append(
             [
-                *(str(run.id), name, run.status, number(run.value), run.best_move or "–"),
+                *(str(run.id), name, run.status, "–" if run.value is None else show(run.value), run.best_move or "–"),
                 *(f"{count:,}" for count in (run.generated, run.leaves or 0, run.cutoffs or 0)),
                 *(fixed(run.game.branching), best, fixed(run.game.over_best_case), _time(run, clock)),
             ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from explorer.analysis.claims import shown_apart
 from explorer.analysis.phrasing import chained, counted, duration, number
 from explorer.errors import shorten
 from explorer.kinds import game_kind_of
@@ -152,17 +153,25 @@ def describe_solutions(solutions: Sequence[Solution]) -> Document:
     return [Table(["solution", "expanded", "cost", "cost / optimal, at most"], cut_rows(rows, 20))] if rows else []
 
 
+def cost_texts(runs: Iterable[RunRecord]) -> dict[int, str]:
+    """By id, each run's cost or its game's value. Those that differ do not look equal."""
+    costs = {run.id: run.value if run.is_game else run.cost for run in runs}
+    show = shown_apart(cost for cost in costs.values() if cost is not None)
+    return {run_id: "–" if cost is None else show(cost) for run_id, cost in costs.items()}
+
+
 def list_runs(runs: Sequence[RunRecord], experiment: str | None = None) -> Document:
     if not runs and experiment is not None:
         return [f'No run belongs to an experiment named "{shorten(experiment)}".']
     if not runs:
         return ["No runs yet. Try: search-explorer run romania"]
     headings = ["run", "problem", "algorithm", "heuristic", "status", "cost", "expanded", "generated", "time", "record"]
+    costs = cost_texts(runs)
     rows = [
         [
             *(str(run.id), shorten(run.problem, 44), run.algorithm),
             *("–" if run.is_reported else shorten(run.heuristic, 24), run.status),
-            *(number(run.value if run.is_game else run.cost), count_text(run, "expanded")),
+            *(costs[run.id], count_text(run, "expanded")),
             *(count_text(run, "generated"), duration(run.seconds)),
             "reported, not verified" if run.is_reported else run.record,
         ]

@@ -9,6 +9,7 @@ from explorer.analysis.heuristics.savings import OfEffort
 from explorer.analysis.heuristics.weak_spots import Spot, WeakSpots
 from explorer.analysis.measures import Measure
 from explorer.analysis.phrasing import chained, counted, number
+from explorer.problems.domains import domain_of
 from explorer.render.document import Document, Table
 from explorer.render.findings.audits import (
     advice,
@@ -19,6 +20,7 @@ from explorer.render.findings.audits import (
     path_text,
     paths_note,
     such_as,
+    tells_changes,
 )
 
 SHORT_WAY = 6  # states
@@ -114,13 +116,16 @@ def kind_of(spot: Spot) -> str:
     return f"possible {spot.kind}" if spot.kind == UNDERESTIMATE and not spot.too_low else spot.kind
 
 
-def _way_out(spot: Spot, full_paths: bool) -> str:
+def _way_out(spot: Spot, full_paths: bool, kind: str) -> str:
     if not spot.way_out:
         return "none" if spot.exact else "none recorded"
-    return f"{path_text(spot.way_out, full_paths, SHORT_WAY)} (cost {number(spot.way_out_cost)})"
+    way = spot.way_out
+    if tells_changes(kind):
+        way = [str(change) for change in map(domain_of(kind).change, way, way[1:])]
+    return f"{path_text(way, full_paths, SHORT_WAY)} (cost {number(spot.way_out_cost)})"
 
 
-def describe_weak_spots(found: WeakSpots, full_paths: bool, remedy: str | None = None) -> Document:
+def describe_weak_spots(found: WeakSpots, full_paths: bool, remedy: str | None = None, kind: str = "trace") -> Document:
     """With no `remedy` it names no option at all, for a page that has controls of its own."""
     advise = remedy is not None
     scope = f"Weak spots of {found.heuristic}, by the true costs of run {found.run}, which holds "
@@ -142,7 +147,7 @@ def describe_weak_spots(found: WeakSpots, full_paths: bool, remedy: str | None =
             bounded(spot.true_cost, spot.exact, 6),
             f"{spot.size:,}",
             f"{spot.expansions:,}",
-            _way_out(spot, full_paths),
+            _way_out(spot, full_paths, kind),
         ]
         for rank, spot in enumerate(found.spots, 1)
     ]
