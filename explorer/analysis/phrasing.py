@@ -29,6 +29,11 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:,.2f} s"
 
 
+def size(count: float) -> str:
+    """Of bytes on the disk."""
+    return "under 1 MB" if count < 1e6 else f"{count / 1e6:,.0f} MB" if count < 1e9 else f"{count / 1e9:,.1f} GB"
+
+
 def listed(states: Sequence[str], most: int = 12) -> str:
     """Between commas, or between semicolons if some hold commas themselves, as cells do: `2,0; 0,0`."""
     return chained(states, most, separator(states))

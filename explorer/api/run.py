@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from explorer.analysis.finding import Finding
 from explorer.api.frames import frame_of
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, InputError
 from explorer.kinds import game_kind_of
 from explorer.render.printing import Layout, shown
 from explorer.store.file.database import Store
@@ -159,7 +159,7 @@ class Run(Finding, RunRecord):
 
         return winning_strategy(self.reader)
 
-    def describe(self) -> "Document":
+    def describe(self, with_commands: bool = True) -> "Document":
         from explorer.render.findings.commands import describe_large_run
         from explorer.render.findings.reported import describe_output
         from explorer.render.findings.runs import describe_run, describe_solutions
@@ -171,7 +171,8 @@ class Run(Finding, RunRecord):
             from explorer.render.findings.games import describe_strategy
 
             document += describe_strategy(self.strategy)
-        return document + self.search_kind.readers.answer_of(self) + describe_large_run(self, self._store.name)
+        document += self.search_kind.readers.answer_of(self)
+        return document + (describe_large_run(self, self._store.name) if with_commands else [])
 
     def player(self) -> "Player":
         """The replay as one page that needs no service. A notebook shows it, and its `html` is what `export` writes."""
@@ -276,23 +277,29 @@ class Run(Finding, RunRecord):
         plot: str | os.PathLike[str] | None = None,
         limit: int = 10,
         full_paths: bool = False,
+        search: "Run | None" = None,
         **budgets: Any,
     ) -> "WeakSpots":
-        """The regions where h misleads the search most, and what a perfect h would save. The options are `audit`'s."""
+        """The regions where h misleads the search most, and what a perfect h would save. The options are `audit`'s.
+
+        `search` is another run on the same problem, whose expansions are counted in place of this one's.
+        """
         from explorer.analysis.heuristics.weak_spots import weak_spots
         from explorer.render.findings.audits import remedy_for
         from explorer.render.findings.structures import describe_weak_spots
 
         _check_chart_name(plot)
+        if (search := self if search is None else search).problem_key != self.problem_key:
+            raise InputError(f"run {search.id} searched another problem than run {self.id}")
         graph, h, name, _ = self._examination(complete, problem).subject(heuristic, budgets)
-        found = weak_spots(graph, h, name, limit, self.state_graph if self.has_trace else None)
+        found = weak_spots(graph, h, name, limit, search.state_graph if search.has_trace else None)
         if plot is not None:
             from explorer.render.pictures.charts import save_chart
             from explorer.render.pictures.weak_spot_drawing import weak_spot_chart
 
             save_chart(weak_spot_chart(found, graph), plot)
         remedy = remedy_for(graph.run)
-        return shown(found, lambda: describe_weak_spots(found, full_paths, remedy=remedy))
+        return shown(found, lambda: describe_weak_spots(found, full_paths, remedy, self.kind))
 
     def structure(self, complete: bool = False, problem: Any = None, **budgets: Any) -> "Structure":
         """Components, traps, optimal solutions, bottlenecks and transpositions. `complete` is as for `audit`."""

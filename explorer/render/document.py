@@ -17,6 +17,17 @@ class Heading(str):
     """A section's title. A plain `str` in a document is a paragraph."""
 
 
+class Link(str):
+    """A table's cell that leads somewhere, in a format that has links."""
+
+    address: str
+
+    def __new__(cls, text: str, address: str) -> "Link":
+        link = super().__new__(cls, text)
+        link.address = address
+        return link
+
+
 @dataclass(frozen=True)
 class Table:
     headings: list[str]

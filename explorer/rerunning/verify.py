@@ -129,29 +129,37 @@ def _answer_difference(
     return None if path == read_path(store, run.id)[0] else "the search now gives another path"
 
 
+def plan_to_repeat(
+    store: Store, run: RunRecord, record: str, problem: Any = None, heuristic: Any = None, priority: Any = None
+) -> Plan:
+    """The run's own search, as far as it got. `problem`, `heuristic` and `priority` are its Python code."""
+    if run.status == "running":
+        raise InputError(f"run {run.id} is still being recorded")
+    instance = stored_instance(store, run, problem)
+    choice = stored_heuristic(store, run, instance, heuristic)
+    # One more successor than was stored brings out every row that came before it.
+    budget = run.generated + (run.has_trace or run.status not in STOPPED)
+    return plan_again(run, instance, choice, record=record, max_generated=budget, priority=priority)
+
+
 def verify(
     store: Store, run: RunRecord, problem: Any, heuristic: Any, full: bool, most: int | None, priority: Any = None
 ) -> Verification:
-    if run.status == "running":
-        raise InputError(f"run {run.id} is still being recorded")
-    instance, stopped = stored_instance(store, run, problem), run.status in STOPPED
-    choice = stored_heuristic(store, run, instance, heuristic)
-    # One more successor than was stored brings out every row that came before it.
-    budget = run.generated + (run.has_trace or not stopped)
+    stopped = run.status in STOPPED
     if full and run.record == "summary":
+        plan = plan_to_repeat(store, run, "full", problem, heuristic, priority)
         if run.generated > (most or DEFAULT_BUDGETS["full"]):
             raise InputError(
                 f"run {run.id} generated {run.generated:,} nodes; to store them all, allow it with --max-generated"
             )
-        plan = plan_again(run, instance, choice, record="full", max_generated=budget, priority=priority)
         again = find_record(store, record_run(store, plan))
         difference = _answer_difference(store, run, again, read_path(store, again.id)[0], read_answer(store, again.id))
         return Verification(run.id, difference is None, stopped, 0, difference, again.id)
 
     record = "full" if run.has_trace else "summary"  # rows are compared as text, however they are stored
-    plan = plan_again(run, instance, choice, record=record, max_generated=budget, priority=priority)
+    plan = plan_to_repeat(store, run, record, problem, heuristic, priority)
     checker = _RowChecker(store, run) if run.has_trace else None
-    with instance.at_work(plan.heuristic):
+    with plan.instance.at_work(plan.heuristic):
         driver = Driver(plan)
         rest, result = driver.run_unstored(checker, checker.start_again) if checker else driver.run_unstored()
     if driver.error and run.status != "failed":

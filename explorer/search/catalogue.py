@@ -49,7 +49,7 @@ _SIDEWAYS = Option(
     "hill-climbing: the most moves in a row that leave h as it is",
     "N",
     default=0,
-    usual="no limit; with --seed or --restarts, 0",
+    usual="no limit; with a seed or restarts, 0",
 )
 _RESTARTS = Option(
     "restarts", int, "Restarts", "hill-climbing: how often it may begin again, from a random state", "N", default=0

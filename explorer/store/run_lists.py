@@ -11,19 +11,19 @@ from explorer.costs import same
 from explorer.store.file.database import Store
 from explorer.store.models import runs
 from explorer.store.records import RunRecord, list_records
-from explorer.trace import Status
 
-_TEXTS = ("problem", "heuristic", "status", "label", "experiment", "instance", "configuration")
+_TEXTS = ("problem", "heuristic", "status", "label", "experiment", "instance", "configuration", "record")
+_JOINTS = ("run", "on", "from", "to")  # as in "astar on romania from Arad"
 
 _Test = Callable[[int, str, str], bool]
 """Of a run's id, its algorithm and the rest of its text."""
 
 
-def whole_spaces_of(store: Store, run: RunRecord) -> list[RunRecord]:
-    """The traces of all that the start of this run's problem can reach, the newest first."""
-    same_problem, ended = runs.c.problem_key == run.problem_key, runs.c.status == Status.COMPLETE
-    found = list_records(store, same_problem, ended, order=runs.c.id.desc())
-    return [whole for whole in found if whole.has_trace and not whole.is_imported]
+def enumerations_of(store: Store, run: RunRecord) -> list[RunRecord]:
+    """The traces that set out to hold all that the start of this run's problem can reach, the newest first."""
+    same_problem, traced = runs.c.problem_key == run.problem_key, runs.c.record.in_(("full", "packed"))
+    found = list_records(store, same_problem, traced, order=runs.c.id.desc())
+    return [one for one in found if not (one.search_kind.seeks_a_goal or one.is_imported)]
 
 
 def exact_answers_to(store: Store, run: RunRecord) -> list[RunRecord]:
@@ -49,18 +49,22 @@ def _test_for(word: str, algorithms: Collection[str]) -> _Test:
     alone = re.compile(rf"(?<![\w,]){re.escape(word)}(?![\w,])").search
     if re.fullmatch("#?[0-9]+", word):
         return lambda run_id, _, text: str(run_id) == word.removeprefix("#") or bool(alone(text))
-    if word in algorithms:
-        return lambda _, algorithm, text: algorithm == word or bool(alone(text))
+    if (name := word.replace("*", "star").replace("-", "")) in algorithms or (name := word) in algorithms:
+        return lambda _, algorithm, text: algorithm == name or bool(alone(text))
     return lambda _, algorithm, text: word in algorithm or word in text
 
 
 def matching_ids(
     store: Store, search: str, algorithms: Collection[str], *conditions: ColumnElement[bool], order: Any
 ) -> list[int]:
-    """The runs that have each word of `search`, in any case. A number, or one of `algorithms`, must match whole."""
+    """The runs that have each word of `search`, in any case. A number, or one of `algorithms`, must match whole.
+
+    An algorithm may be written as in a book: A* or alpha-beta.
+    """
     if not store.exists():
         return []
-    tests = [_test_for(word, algorithms) for word in _folded(search).split()]
+    words = _folded(search).split()
+    tests = [_test_for(word, algorithms) for word in [word for word in words if word not in _JOINTS] or words]
     ends = runs.c.recipe["start"], runs.c.recipe["goal"]
     query = select(runs.c.id, runs.c.algorithm, *ends, *(runs.c[name] for name in _TEXTS))
     with store.reading() as connection:

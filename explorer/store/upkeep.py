@@ -131,6 +131,18 @@ def delete_runs(store: Store, records: Sequence[RunRecord]) -> None:
     _sweep(store)
 
 
+def bytes_held(store: Store) -> tuple[int, int]:
+    """The size of the file, and how much of that is free. `vacuum` gives back at least that."""
+    if not store.exists():
+        return 0, 0
+    with store.reading() as connection:
+        page, pages, free = (
+            connection.exec_driver_sql(f"PRAGMA {name}").scalar_one()
+            for name in ("page_size", "page_count", "freelist_count")
+        )
+    return page * pages, page * free
+
+
 def vacuum(store: Store) -> int:
     """Shrink the file to fit its contents. Returns the bytes given back."""
     store.require()

@@ -15,11 +15,13 @@ from explorer.api import Explorer
 from explorer.errors import ExplorerError, NotFoundError, StoreError
 from explorer.locations import PACKAGE
 from explorer.version import __version__
-from explorer.web import analysis_routes, finding_pages, pages, store_routes, teaching
+from explorer.web import analysis_routes, downloads, finding_pages, pages, store_routes, teaching, upkeep_routes
 from explorer.web.form import routes as form_routes
 from explorer.web.guard import Access, Guard
 from explorer.web.service import Service, answer
 from explorer.web.wording import error_json, invalid_field
+
+_ROUTES = store_routes, upkeep_routes, analysis_routes, downloads, pages, finding_pages, teaching, form_routes
 
 
 def _refused(request: Request, error: Exception) -> Response:
@@ -49,7 +51,7 @@ def create_app(explorer: Explorer, access: Access | None = None) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from a CDN.
     app = FastAPI(title="Search Explorer", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan)
     app.state.service = service
-    for routes in (store_routes, analysis_routes, pages, finding_pages, teaching, form_routes):
+    for routes in _ROUTES:
         app.include_router(routes.router)
     app.add_api_route("/api/openapi.json", app.openapi, include_in_schema=False)
     app.add_api_route("/page.css", lambda: FileResponse(PACKAGE / "render" / "page.css"), include_in_schema=False)

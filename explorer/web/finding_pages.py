@@ -1,26 +1,25 @@
 """The pages that tell what was found about one run: its faults, its heuristic and its space."""
 
+from contextlib import suppress
 from typing import Annotated
-from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
 
 from explorer.api import Run
+from explorer.errors import InputError
 from explorer.formats.stored import known_instance
-from explorer.problems.domains import is_restorable
 from explorer.render.document import Chart, Table
-from explorer.render.findings.audits import are_cut, describe_quality, scope_of
+from explorer.render.findings.audits import are_cut, describe_by_changes, describe_quality, scope_of
 from explorer.render.findings.structures import SHORT_WAY, describe_structure, describe_weak_spots
 from explorer.render.pictures.charts import audit_chart
 from explorer.render.pictures.weak_spot_drawing import weak_spot_chart
-from explorer.store.run_lists import whole_spaces_of
 from explorer.trace import Status
 from explorer.web.pages import page
 from explorer.web.service import Here, Service, built_in_heuristic
+from explorer.web.whole_space import Rest, rest_of_space
 
 router = APIRouter(prefix="/runs/{run}", include_in_schema=False)
 _MOST_SPOTS = 200
-_HEURISTIC = ("heuristic", "heuristic_input", "heuristic_code")
 
 
 def _watch(request: Request, run: Run) -> Response:
@@ -28,16 +27,11 @@ def _watch(request: Request, run: Run) -> Response:
     return page(request, "replay", run=run)
 
 
-def _whole_space_link(here: Service, run: Run, name: str, heuristic: str | None) -> tuple[int, str] | None:
-    """A stored run that holds the whole space, and its page for the same heuristic. None for that means any."""
-    own_is_built_in = run.heuristic_input is None and run.heuristic_source is None and is_restorable(run.kind)
-    for whole in whole_spaces_of(here.explorer.store, run):
-        address = f"/runs/{whole.id}/{name}"
-        has_own = all(getattr(whole, key) == getattr(run, key) for key in _HEURISTIC)
-        if heuristic is None or (has_own and not heuristic):
-            return whole.id, address
-        if heuristic or own_is_built_in:
-            return whole.id, f"{address}?{urlencode({'heuristic': heuristic or run.heuristic})}"
+def _own_search(request: Request, here: Service, run: Run) -> Run | None:
+    """The run that this one's space was recorded for, if the address names one and the store still holds it."""
+    with suppress(InputError):
+        if (own := here.explorer.get(request.query_params.get("for", ""))).problem_key == run.problem_key:
+            return own
     return None
 
 
@@ -45,17 +39,18 @@ def _about_space(
     request: Request, here: Service, run: Run, name: str, chosen: str | None, complete: bool, **values: object
 ) -> Response:
     """`chosen` is the heuristic that the page is about: empty for the run's own, and None if it is about none."""
-    instance = None if chosen is None else known_instance(here.explorer.store, run)
+    store, own = here.explorer.store, _own_search(request, here, run)
+    instance = known_instance(store, run)
+    needs_no_more = run.is_imported or (complete and run.search_kind.seeks_a_goal)
     return page(
         request,
         f"findings/{name}",
         200,
         run=run,
+        own=own,
         chosen=chosen,
-        others=instance.usable_heuristics if instance else (),
-        complete=complete,
-        whole=None if complete or run.is_imported else _whole_space_link(here, run, name, chosen),
-        can_complete=is_restorable(run.kind) and run.heuristic_source is None,
+        others=instance.usable_heuristics if instance and chosen is not None else (),
+        rest=Rest() if needs_no_more else rest_of_space(store, run, instance, name, chosen, own or run),
         **values,
     )
 
@@ -75,6 +70,7 @@ def audit(request: Request, here: Here, run: str, heuristic: str = "", full_path
         audited = found.audit(built_in_heuristic(heuristic))
         chart = [Chart("audit", "h against h*", lambda: audit_chart(audited))] if audited.quality.scatter else []
         views = {"scope": scope_of(audited), "chart": chart, "quality": describe_quality(audited)}
+        views["changes"] = describe_by_changes(audited, full_paths, found.kind)
         return _about_space(
             request, here, found, "audit", heuristic, audited.complete, audit=audited, full_paths=full_paths, **views
         )
@@ -92,8 +88,8 @@ def weak_spots(
     if (found := here.explorer.get(run)).status == Status.RUNNING:
         return _watch(request, found)
     with here.heavy:
-        weak = found.weak_spots(built_in_heuristic(heuristic), limit=limit)
-        document = describe_weak_spots(weak, full_paths)
+        weak = found.weak_spots(built_in_heuristic(heuristic), limit=limit, search=_own_search(request, here, found))
+        document = describe_weak_spots(weak, full_paths, kind=found.kind)
         chart = Chart("weak-spots", "Where h misleads the search", lambda: weak_spot_chart(weak, found.state_graph))
         views = {
             "text": [block for block in document if not isinstance(block, Table)],

@@ -13,6 +13,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from explorer.web.advice import without_commands
+
 MAX_UPLOAD = 32 * 2**20
 _OPEN_TO_ALL = "/page.css"  # the page that asks for the token needs it
 _POSTS_THAT_READ = ("/api/sql", "/api/sql.csv", "/api/practice")
@@ -26,7 +28,7 @@ _HEADERS = [
     (b"referrer-policy", b"same-origin"),
 ]
 _REFUSED = Template((Path(__file__).with_name("templates") / "refused.html").read_text("utf-8"), autoescape=True)
-_TOO_LARGE = f"the request is larger than the limit of {MAX_UPLOAD >> 20} MB; use the command line for such a file"
+_TOO_LARGE = f"the request is larger than the limit of {MAX_UPLOAD >> 20} MB"
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,9 @@ class Access:
             return name == "localhost" or name in self.names
 
     def accepts(self, token: str | None) -> bool:
-        return secrets.compare_digest(
-            (token or "").encode(errors="replace"), (self.token or "").encode(errors="replace")
-        )
+        """A token that was copied often has a space beside it."""
+        offered, own = ((text or "").strip().encode(errors="replace") for text in (token, self.token))
+        return secrets.compare_digest(offered, own)
 
 
 def _cookie_name(host: str) -> str:
@@ -63,8 +65,8 @@ def _refusal(request: Request, status: int, cause: str) -> Response:
     if request.scope["path"].startswith("/api") or "text/html" not in request.headers.get("accept", ""):
         return JSONResponse({"detail": cause}, status)
     kept = [(name, value) for name, value in request.query_params.multi_items() if name != "token"]
-    values = {"cause": cause, "needs_token": status == 401, "tried": "token" in request.query_params, "kept": kept}
-    return HTMLResponse(_REFUSED.render(values), status)
+    values = {"needs_token": status == 401, "tried": "token" in request.query_params, "kept": kept}
+    return HTMLResponse(_REFUSED.render(values, cause=without_commands(cause)), status)
 
 
 class Guard:

@@ -18,7 +18,7 @@ def access_for(address: str, host: str, token: str | None, read_only: bool, name
     """Another name means a proxy or a tunnel, and so visitors from elsewhere, even on loopback."""
     public = not ip_address(address.partition("%")[0]).is_loopback
     own = [socket.gethostname(), f"{socket.gethostname()}.local"] if public else []
-    secret = token or (secrets.token_urlsafe(24) if public or names else None)
+    secret = (token or "").strip() or (secrets.token_urlsafe(24) if public or names else None)
     return Access(secret, read_only, public, frozenset(name.lower() for name in (host, *names, *own)))
 
 

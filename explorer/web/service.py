@@ -2,12 +2,15 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 from fastapi import Depends, Request, Response
 
+from explorer import progress
 from explorer.api import Explorer, Run
-from explorer.errors import InputError, shorten
+from explorer.errors import InputError, StoreError, shorten
 from explorer.formats.loader import names_a_file
 from explorer.render.backends.as_json import to_json
 from explorer.viewer.scenes import Scene, scene_of
@@ -30,6 +33,24 @@ class Service:
         self.heavy = threading.BoundedSemaphore(2)
         """Held by analyses that read whole runs, so that many visitors cannot multiply their memory."""
         self.queries = threading.BoundedSemaphore(4)
+        self._chore = threading.Lock()
+        self.progress: tuple[str | None, float | None] = None, None
+        """What the chore last reported."""
+
+    def _note_progress(self, doing: str | None, fraction: float | None) -> None:
+        self.progress = doing, fraction
+
+    @contextmanager
+    def chore(self) -> Iterator[None]:
+        """Surrounds long work on the store's file, of which there is one at a time."""
+        if not self._chore.acquire(blocking=False):
+            raise StoreError(f"the service is still {self.progress[0] or 'busy with the store'}")
+        try:
+            with progress.watching(self._note_progress):
+                yield
+        finally:
+            self._note_progress(None, None)
+            self._chore.release()
 
     def scene(self, reference: str) -> Scene:
         """The newest scene stays even if it alone is over the bound."""
@@ -46,9 +67,13 @@ class Service:
         return scene
 
     def several(self, references: str) -> list[Run]:
-        if len(parts := references.split(",")) > 500:
-            raise InputError("name at most 500 runs")
-        return [self.explorer.get(part) for part in dict.fromkeys(parts)]
+        return [self.explorer.get(part) for part in listed_runs(references)]
+
+
+def listed_runs(references: str) -> list[str]:
+    if len(parts := references.split(",")) > 500:
+        raise InputError("name at most 500 runs")
+    return list(dict.fromkeys(parts))
 
 
 def _service(request: Request) -> Service:

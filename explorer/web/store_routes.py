@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Response
 from fastapi import Query as Bounded
+from sqlalchemy import func
 
 from explorer.errors import InputError, NotFoundError, unknown
 from explorer.formats.text.spreadsheet import write_csv
@@ -17,20 +18,25 @@ from explorer.store.sql.limited_query import Answer, ask
 from explorer.store.sql.parameters import typed_value
 from explorer.store.sql.saved import saved_as, saved_queries
 from explorer.web.requests import NewRun, Query, served_examples
-from explorer.web.service import Here, Service, answer
+from explorer.web.service import Here, Service, answer, listed_runs
+from explorer.web.wording import in_page_words
 
 router = APIRouter(prefix="/api")
 SORTS = ("id", "problem", "algorithm", "heuristic", "status", "cost", "expanded", "generated", "seconds")
 
 
 class Listing:
-    """One page of the runs. `sort` is a column, with a minus for descending; `search` words must each match."""
+    """One page of the runs. `sort` is a column, with a minus for descending; `search` words must each match.
+
+    `runs` is ids between commas. It keeps only those, and passes over any that the store lacks.
+    """
 
     def __init__(
         self,
         here: Here,
         search: Annotated[str, Bounded(max_length=200)] = "",
         status: str = "",
+        runs: Annotated[str, Bounded(pattern=r"^(\d{1,18}(,\d{1,18})*)?$")] = "",
         sort: str = "-id",
         limit: Annotated[int, Bounded(ge=1, le=1000)] = 50,
         offset: Annotated[int, Bounded(ge=0, le=2**40)] = 0,
@@ -39,7 +45,10 @@ class Listing:
             raise unknown("sort", sort, SORTS)
         c, store = runs_table.c, here.explorer.store
         conditions = [c.status == status] if status else []
-        column = c[sort.removeprefix("-")]
+        conditions += [c.id.in_(map(int, listed_runs(runs)))] if runs else []
+        name = sort.removeprefix("-")
+        column = func.coalesce(c.cost, c.value) if name == "cost" else c[name]  # a game's value stands as its cost
+        self.is_filtered = bool(search or conditions)
         order = (column.desc() if sort.startswith("-") else column.asc()).nulls_last()
         self.search, self.status, self.sort, self.limit, self.offset = search, status, sort, limit, offset
         if search.strip():
@@ -144,7 +153,7 @@ def query_store(here: Here, request: Query) -> Response:
             "rows": [dict(zip(columns, row, strict=True)) for row in rows],
             "truncated": bool(cut),
             "summary_runs": [run for warning in unseen for run in warning.runs],
-            "note": " ".join(str(remark) for remark in (cut, *unseen) if remark) or None,
+            "note": in_page_words(" ".join(str(remark) for remark in (cut, *unseen) if remark)) or None,
         }
     )
 
@@ -157,7 +166,7 @@ def query_store_as_csv(here: Here, request: Query) -> Response:
     """
     columns, rows, cut, unseen = _asked(here, request)
     write_csv(stream := io.StringIO(), columns, rows)
-    headers = {"X-Summary-Runs": " ".join(map(str, unseen))} if unseen else {}
+    headers = {"X-Summary-Runs": in_page_words(" ".join(map(str, unseen)))} if unseen else {}
     if cut:
         headers["X-Truncated"] = cut
     return Response(stream.getvalue().encode("utf-8-sig"), headers=headers, media_type="text/csv")

@@ -1,6 +1,7 @@
-"""Errors as a visitor should read them: naming the form's fields in place of flags, and no folder of the server's."""
+"""Errors and findings as a visitor should read them: with no flag, no command and no folder of the server's."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from fastapi.exceptions import RequestValidationError
@@ -10,18 +11,21 @@ from explorer.formats.loader import COMPANIONS
 from explorer.formats.settings import SETTINGS
 from explorer.formats.text.ambiguity import AmbiguityError
 from explorer.option import flag
+from explorer.render.document import Block, Document, Link, Table
 from explorer.search.options import OPTIONS
+from explorer.web.advice import without_commands
 
 _FLAG = re.compile(
     r"""
     "[^"]*" | `[^`]*`                                            # a user's text, or a whole command
     | (?P<lead>\b(?:give|with|use|or|and|such\ as)\ )?
       (?<![\w-]) (?P<flag>--[a-z]+(?:-[a-z]+)* | -H\ FILE\.csv | -H\b)
-      (?(lead) (?:\ (?!and\b|or\b|if\b) (?P<value>[^\s;]*[^\s;,]))? )
+      (?(lead) (?:\ (?![(]|and\b|or\b|if\b) (?P<value>[^\s;]*[^\s;,]))? )
     """,
     re.VERBOSE,
 )
 _CODE_INSTEAD = " or FILE.py:NAME"  # which the service never loads
+_USERS_FACTS = ("label", "problem", "path", "actions", "moves")
 _EMPTY_WORDS = ("N", "FILE")  # they stand for a value, and say nothing about it
 
 
@@ -35,7 +39,7 @@ def _fields() -> dict[str, tuple[str, str]]:
 
 
 def in_page_words(message: str) -> str:
-    """`give --goal x,y` becomes `give “Goal” as x,y`. A flag that has no field stays."""
+    """`give --goal x,y` becomes `give “Goal” as x,y`. A flag that has no field stays, unless it is known advice."""
     fields = _fields()
 
     def reworded(match: re.Match[str]) -> str:
@@ -46,7 +50,25 @@ def in_page_words(message: str) -> str:
             return lead + value
         return f"{lead}“{fields[match['flag']][1]}”" + (f" as {value}" if value and value not in _EMPTY_WORDS else "")
 
-    return _FLAG.sub(reworded, message)
+    return _FLAG.sub(reworded, without_commands(message))
+
+
+def _for_page(block: Block) -> Block:
+    if type(block) is str:
+        return in_page_words(block)
+    if not isinstance(block, Table):
+        return block
+    if not block.headings:
+        rows = [[name, *(texts if name in _USERS_FACTS else map(in_page_words, texts))] for name, *texts in block.rows]
+        return replace(block, rows=rows)
+    if block.headings[0] == "run":
+        return replace(block, rows=[[Link(run, f"/runs/{run}"), *cells] for run, *cells in block.rows])
+    return block
+
+
+def for_page(document: Document) -> Document:
+    """Its sentences in a page's words, and with a link for each run that a table lists."""
+    return [block for block in map(_for_page, document) if block != ""]
 
 
 def error_json(error: ExplorerError, store: Path) -> dict[str, object]:

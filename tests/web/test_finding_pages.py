@@ -50,7 +50,7 @@ def test_the_whole_space_is_audited_with_the_chosen_heuristic_and_then_linked(pa
     page.goto("/runs/1/audit")
     page.get_by_role("link", name="manhattan", exact=True).click()
     expect(page.locator("h1")).to_have_text("Audit of manhattan")
-    page.dblclick("#complete")
+    page.dblclick("#complete button")
     for _ in range(2):
         expect(page.locator("main")).to_contain_text("on run 2, which holds the whole reachable space")
         expect(page.locator("h1")).to_have_text("Audit of manhattan")
@@ -58,13 +58,13 @@ def test_the_whole_space_is_audited_with_the_chosen_heuristic_and_then_linked(pa
         page.reload()
     assert len(ex.runs()) == 2
     page.evaluate("setTimeout(() => history.back())")
-    expect(page.locator("#whole a")).to_have_attribute("href", "/runs/2/audit?heuristic=manhattan")
+    expect(page.locator("#whole a")).to_have_attribute("href", "/runs/2/audit?heuristic=manhattan&for=1")
 
 
 def test_an_audit_links_to_a_whole_space_that_was_recorded_with_another_heuristic(http, ex):
     ex.run("rooms", heuristic="manhattan"), ex.run("rooms", "enumerate", heuristic="octile"), ex.run("romania")
-    assert 'href="/runs/2/audit?heuristic=manhattan"' in http.get("/runs/1/audit").text
-    assert 'href="/runs/2/structure"' in http.get("/runs/1/structure").text
+    assert 'href="/runs/2/audit?heuristic=manhattan&amp;for=1"' in http.get("/runs/1/audit").text
+    assert 'href="/runs/2/structure?for=1"' in http.get("/runs/1/structure").text
     assert "Record the whole space" in http.get("/runs/3/structure").text
 
 
@@ -142,3 +142,25 @@ def test_names_are_text_and_nothing_overflows_a_phone(page, ex):
         assert MARKUP in page.inner_text("main") or name == "weak-spots"
         assert page.locator("img[src=x]").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+def test_a_partial_audit_says_where_its_proof_comes_from(page, ex):
+    ex.run("eight-puzzle")
+    page.goto("/runs/1/audit")
+    expect(page.locator(".proved")).to_have_count(3)
+    expect(page.locator("main")).to_contain_text("is proved apart from the run")
+    assert "not prove" not in page.inner_text("main")
+
+
+def test_a_planning_witness_is_told_by_what_each_step_changed(page, ex, write):
+    """Each lamp needs the power, which hadd counts once for each."""
+    domain = """(define (domain lamps) (:predicates (powered) (lit ?lamp) (lamp ?lamp))
+      (:action power :parameters () :precondition () :effect (powered))
+      (:action light :parameters (?l) :precondition (and (lamp ?l) (powered)) :effect (lit ?l)))"""
+    task = "(define (problem p) (:domain lamps) (:objects a b) (:init (lamp a) (lamp b)) (:goal (and (lit a) (lit b))))"
+    write("domain.pddl", domain)
+    ex.run(write("task.pddl", task), "enumerate", "hadd")
+    page.goto("/runs/1/audit")
+    expect(page.locator("main")).to_contain_text("The worst overestimate found is h = 4, for a true cost of 3")
+    steps = page.locator("table", has_text="what it changed").locator("td:last-child").all_inner_texts()
+    assert [step.count("+") for step in steps] == [1, 1, 1] and "powered" not in steps[-1]

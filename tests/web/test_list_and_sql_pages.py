@@ -131,3 +131,74 @@ def test_the_filter_finds_starts_numbers_labels_and_whole_algorithms(page, ex):
     page.goto("/?search=star&limit=1")
     expect(page.locator("main")).to_contain_text("1 to 1 of 2")
     expect(page.locator(".label")).to_have_text("<b>Eager</b>")
+
+
+def test_the_filter_takes_the_lists_own_text_and_a_books_names(page, ex):
+    ex.run("romania"), ex.run("romania", "idastar", start="Lugoj"), ex.run("alpha-beta", record="summary")
+    page.goto("/")
+    own_text = page.locator("tbody td:nth-child(3)").last.inner_text()
+    assert own_text == "romania from Arad"
+    for search, run in {own_text: "1", "A*": "1", "ida* on romania": "2", "Alpha-Beta summary": "3"}.items():
+        page.goto(f"/?search={search}")
+        expect(listed(page)).to_have_text([run])
+
+
+def test_costs_sort_with_games_values_and_those_that_differ_look_different(page, ex):
+    for cost in (1000.0002, 1000.0001, 0.5):
+        ex.run(arcs(f"S G {cost}").built_in())
+    ex.run("alpha-beta")
+    page.goto("/?sort=cost")
+    expect(page.locator("tbody td:nth-child(7)")).to_have_text(["0.5", "1", "1000.0001", "1000.0002"])
+
+
+def test_delete_names_its_runs_and_leaves_those_that_were_ticked_for_compare(page, ex):
+    ex.run("romania"), ex.run("romania", "greedy"), ex.run("romania", "bfs", label="mine"), ex.run("rooms")
+    questions = []
+    page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.accept()))
+    page.goto("/?sort=id")
+    page.get_by_label("Select run 1").check(), page.get_by_label("Select run 2").check()
+    page.click("#compare")
+    expect(page.locator("h1")).to_have_text("Runs 1 and 2")
+    page.goto("/?sort=id")
+    page.get_by_label("Select run 3").check(), page.get_by_label("Select run 4").check()
+    ex.rm(4)  # elsewhere
+    page.click("#delete")
+    expect(listed(page)).to_have_text(["1", "2"])
+    assert questions[0].split("\n")[2:] == [
+        "Run 3: bfs on romania (mine)",
+        "",
+        "Kept, since you ticked them for Compare: 1, 2",
+    ]
+
+
+def test_deleting_the_last_page_shows_the_one_before(page, ex):
+    ex.run("romania"), ex.run("romania"), ex.run("romania")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto("/?limit=2&offset=2")
+    page.check("#all")
+    page.click("#delete")
+    expect(listed(page)).to_have_text(["3", "2"])
+
+
+def test_the_list_gives_a_faulty_trace_no_green(page, ex):
+    with ex.record(arcs("S A 1, A G 1").built_in()) as rec:
+        rec.expand("S", 0), rec.generate("G", 1), rec.goal("G", 1)
+    page.goto("/")
+    expect(page.locator("td .faulty")).to_have_text("✕ Faulty: an illegal move")
+    expect(page.locator(".solved")).to_have_count(0)
+
+
+def test_a_report_leads_to_its_runs(page, ex):
+    ex.run("romania"), ex.run("rooms"), ex.run("romania", "greedy"), ex.run("romania", "bfs")
+    page.goto("/compare?runs=1,3,4")
+    assert page.get_by_role("link", name="3", exact=True).first.get_attribute("href") == "/runs/3"
+    page.get_by_role("link", name="List these runs").click()
+    expect(listed(page)).to_have_text(["4", "3", "1"])
+
+
+def test_a_query_is_cut_where_the_page_says(page, ex):
+    ex.run("romania")
+    page.goto("/sql")
+    expect(page.locator("#sql")).to_contain_text("10,000 rows")
+    run_query(page, "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n")
+    expect(page.locator("#warning")).to_contain_text("Cut to the first 10,000 rows")

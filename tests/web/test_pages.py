@@ -142,7 +142,7 @@ def test_an_audits_counterexample_opens_in_replay(page, ex):
     page.get_by_role("link", name=worst, exact=True).first.click()
     expect(page.locator("#why h2")).to_contain_text(worst)
     page.goto(f"/runs/{ex.run('romania').id}/audit")
-    page.click("#complete")
+    page.click("#complete button")
     expect(page.locator("main")).to_contain_text("on run 3, which holds the whole reachable space")
     expect(page.locator(".proved")).to_have_count(3)
 

@@ -18,7 +18,7 @@ def http(ex):
 
 
 def tables(html):
-    return re.findall("<table.*?</table>", html)
+    return re.findall("<table.*?</table>", re.sub(r"</?a\b[^>]*>", "", html))
 
 
 def test_the_page_its_download_and_compare_show_the_same_tables(ex, http):

@@ -4,11 +4,15 @@ import re
 from base64 import b64encode
 from html import escape
 
-from explorer.render.document import Block, Boards, Chart, Code, Document, Heading, Table, visible
+from explorer.render.document import Block, Boards, Chart, Code, Document, Heading, Link, Table, visible
 
 
 def _text(text: str) -> str:
     return escape(visible(text))
+
+
+def _cell(text: str) -> str:
+    return f'<a href="{escape(text.address)}">{_text(text)}</a>' if isinstance(text, Link) else _text(text)
 
 
 def _table(table: Table) -> str:
@@ -19,7 +23,7 @@ def _table(table: Table) -> str:
         return f"<tr>{''.join(laid_out)}</tr>"
 
     head = f"<thead>{line('th', list(map(_text, table.headings)))}</thead>" if table.headings else ""
-    rows = [line("td", row) for row in table.cells(_text, "<b>{}</b>")]
+    rows = [line("td", row) for row in table.cells(_cell, "<b>{}</b>")]
     foot = f"<tfoot>{rows.pop()}</tfoot>" if table.totals else ""
     parts = f"{head}<tbody>{''.join(rows)}</tbody>{foot}"
     return f'<div class="scroll"><table class="{"data" if head else "facts"}">{parts}</table></div>'

@@ -6,6 +6,7 @@ from os.path import isfile
 from pathlib import Path
 from typing import Any
 
+from explorer.analysis.phrasing import size
 from explorer.formats.registry import examples
 from explorer.formats.settings import SETTINGS
 from explorer.problems.domains import DOMAINS, domain_of, is_restorable, is_shipped
@@ -106,7 +107,7 @@ def describe_large_run(run: RunRecord, store: str) -> Document:
         return []
     in_store = shlex.join(["--db", store])
     document: Document = [
-        f"Its trace takes {(run.trace_bytes or 0) / 1e6:,.0f} MB of {store}. To remove it:",
+        f"Its trace takes {size(run.trace_bytes or 0)} of {store}. To remove it:",
         Code(f"search-explorer rm {run.id} --vacuum {in_store}"),
     ]
     if run.status == Status.LIMIT and is_shipped(run.kind) and not (run.experiment or run.is_imported):

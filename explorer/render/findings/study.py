@@ -239,8 +239,9 @@ def _from_traces(study: Study) -> Document:
             Heading("Growth by f-layer"),
             _chart(study, "layers", "Expansions at or below each f", charts.layer_chart),
         ]
+    kinds = {trial.run.id: trial.run.kind for trial in study.trials}
     for place, audit in enumerate(study.audits, 1):
-        document += [Heading(f"Audit of {audit.heuristic}"), *describe_audit(audit)]
+        document += [Heading(f"Audit of {audit.heuristic}"), *describe_audit(audit, kind=kinds[audit.run])]
         if len(audit.quality.scatter) > 2:
             document.append(Chart(f"audit-{place}", "h against h*", partial(audit_chart, audit)))
     if study.unaudited:
@@ -297,10 +298,10 @@ def _recipe(study: Study) -> Document:
     ]
 
 
-def describe_study(study: Study) -> Document:
+def describe_study(study: Study, with_commands: bool = True) -> Document:
     document: Document = [" ".join(findings(study)), *caveats_of(trial.run for trial in study.trials)]
     document += (
         describe_coverage(study) + describe_best_states(study.best_states) + _moves(study) + _over_instances(study)
     )
     document += _solved_against_effort(study) + _trade_off(study) + _anytime(study) + _branching(study)
-    return document + _from_traces(study) + _run_by_run(study) + _recipe(study)
+    return document + _from_traces(study) + _run_by_run(study) + (_recipe(study) if with_commands else [])

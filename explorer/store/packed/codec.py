@@ -1,4 +1,4 @@
-"""Compresses one column. docs/packed.md gives the format.
+"""Compresses one column. docs/store.md gives the format.
 
 A column becomes a form, which is a small JSON list that says how to read it, and some zstd frames.
 """

@@ -17,7 +17,10 @@ class RequestError extends Error {
 
 const unanswered = () => new RequestError(0, { detail: "The service does not answer. Is it still running?" });
 
-/** `path` is below /api. */
+/**
+ * `path` is below /api.
+ * @type {(method: string, path: string, body?: object, signal?: AbortSignal) => Promise<Response>}
+ */
 export async function request(method, path, body, signal) {
   const headers = body ? { "Content-Type": "application/json" } : {};
   const response = await fetch(`/api${path}`, { method, headers, body: body && JSON.stringify(body), signal }).catch(
@@ -43,11 +46,13 @@ addEventListener("unhandledrejection", (event) => {
   notify(event.reason.message);
 });
 
-/** Goes to a new run. It ends only if the visitor comes back, so `Task.once` ignores clicks while that page loads. */
-export function openRun(run) {
-  location.assign(`/runs/${run.id}`);
+/** It ends only if the visitor comes back, so `Task.once` ignores clicks while that page loads. */
+export function leaveFor(address) {
+  location.assign(address);
   return new Promise((back) => addEventListener("pageshow", back, { once: true }));
 }
+
+export const openRun = (run) => leaveFor(`/runs/${run.id}`);
 
 /** @type {(content: Blob, name: string) => void} */
 export const saveAs = (content, name) => element("a", { href: URL.createObjectURL(content), download: name }).click();

@@ -1,23 +1,30 @@
-// Checks a trace of other code while its replay loads, and says in the header what came of it.
-import { $ } from "../../../viewer/static/page.js";
+// @ts-check
+// Checks the traces of other code that a page links to, one after another, and says in each link what came of it.
+import { all } from "../../../viewer/static/page.js";
 import { Task } from "../../../viewer/static/task.js";
 import { get } from "../requests.js";
 
-const link = $("#checked");
-const kinds = JSON.parse(link.dataset.kinds);
+/** @typedef {{verdict: string, cause: string, problem: string | null, assumed: string | null}} Check */
 
-function show({ verdict, cause, problem, assumed }) {
-  const premise = assumed ? " if it is A*" : "";
+/** @type {(link: HTMLElement, check: Check) => void} */
+function show(link, { verdict, cause, problem, assumed }) {
   if (verdict === "inconclusive") {
     link.textContent = problem ? "No fault found, in a partial check" : "No fault found, without its problem";
     return;
   }
+  const kinds = JSON.parse(link.closest("[data-kinds]")?.getAttribute("data-kinds") ?? "{}");
   link.classList.add(verdict === "passed" ? "sound" : "faulty");
-  link.textContent = verdict === "passed" ? "✓ No fault found" : `✕ Faulty${premise}: ${kinds[cause]}`;
+  link.textContent =
+    verdict === "passed" ? "✓ No fault found" : `✕ Faulty${assumed ? " if it is A*" : ""}: ${kinds[cause]}`;
 }
 
-function fault(error) {
-  if (error) link.textContent = "This trace could not be checked";
+for (const link of all("a[data-check]")) {
+  const checking = new Task({
+    busy: link,
+    fault: (error) => error && link.replaceChildren("This trace could not be checked"),
+  });
+  await checking.latest(
+    (signal) => get(`/runs/${link.dataset.check}/check`, {}, signal),
+    (check) => show(link, check),
+  );
 }
-
-new Task({ busy: link, fault }).latest((signal) => get(`/runs/${link.dataset.run}/check`, {}, signal), show);

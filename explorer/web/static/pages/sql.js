@@ -17,7 +17,8 @@ const typedFor = (name) => [state.values.typed, usual].find((values) => Object.h
 
 function body() {
   const { query } = state.values;
-  return { query, typed: Object.fromEntries(namesIn(query).map((name) => [name, String(typedFor(name))])) };
+  const typed = Object.fromEntries(namesIn(query).map((name) => [name, String(typedFor(name))]));
+  return { query, typed, limit: Number(form.dataset.most) };
 }
 
 function fieldFor(name) {
@@ -60,7 +61,7 @@ function showRows({ columns, rows, note }) {
 }
 
 async function fetchFile(signal) {
-  const response = await request("POST", "/sql.csv", { ...body(), limit: Number(form.dataset.most) }, signal);
+  const response = await request("POST", "/sql.csv", body(), signal);
   return [await response.blob(), response.headers];
 }
 
