@@ -227,7 +227,7 @@ def test_why_claims_only_what_the_run_shows(ex):
         ex.run(arcs("S A 1, A B 1, B C 1, C D 1, X G 1").built_in(), "bidirectional").why("D")
     )
     assert ex.run("connect4", "minimax", depth=3, table=True).why("543").verdict == "evaluated"
-    assert "--symmetry merged" in str(ex.run("tictactoe", "minimax", depth=2, symmetry=True).why("..X......"))
+    assert "symmetry merged" in str(ex.run("tictactoe", "minimax", depth=2, symmetry=True).why("..X......"))
 
 
 def test_a_heuristic_gets_a_networkx_graphs_own_nodes_or_is_refused(ex):

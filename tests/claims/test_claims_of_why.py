@@ -186,6 +186,8 @@ class Replay:
         run, graph, own = self.run, self.problem.networkx(), [node for node in self.nodes if node["state"] == state]
         edges = [edge for edge in self.edges if edge["entry"].state == state]
         edges.sort(key=lambda edge: edge["step"])
+        duplicates = [edge for edge in edges if edge["outcome"] == "duplicate"]
+        others = [edge for edge in edges if edge["outcome"] != "duplicate"]
         tally = Counter(edge["outcome"] for edge in edges)
         seen_before = {node["state"] for node in self.nodes} & set(graph.predecessors(state))
         for claim in claims:
@@ -198,7 +200,7 @@ class Replay:
                     assert root.path == [state] and (claim.node == 0) == (root.side == "forward")
                     self.hold_costs(claim.costs, root)
                 case said.Generated():
-                    self.hold_generated(claim, edges.pop(0))
+                    self.hold_generated(claim, (others or duplicates).pop(0))
                 case said.Expanded():
                     self.hold_expanded(claim)
                 case said.Dropped():

@@ -20,8 +20,8 @@ class GameRemark(StrEnum):
     SETTLED = "the rules settled it"
     STOPPED = "the run was stopped"
     RUNNING = "the run has not ended"
-    MERGED = "--symmetry merged that move with a mirror image"
-    STOPPED_OR_MERGED = "the run was stopped, or --symmetry merged that move with a mirror image"
+    MERGED = "symmetry merged that move with a mirror image"
+    STOPPED_OR_MERGED = "the run was stopped, or symmetry merged that move with a mirror image"
 
 
 @dataclass(frozen=True)

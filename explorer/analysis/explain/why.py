@@ -75,16 +75,18 @@ class Why(Finding):
 
 def happenings(reader: TraceReader, nodes: list[int]) -> list[Happening]:
     edges = reader.edges_into(nodes, "step", "outcome", "dst", "src", "g")
-    parents = reader.states(row[3] for row in edges[: 50 * EVENTS_TOLD])
+    # Only the edges that may be told need their parents' names: the first, and the first that are no duplicates.
+    named = [
+        *range(len(edges))[:EVENTS_TOLD],
+        *[i for i, row in enumerate(edges) if row[1] != "duplicate"][:EVENTS_TOLD],
+    ]
+    parents = dict(zip(named, reader.states(edges[i][3] for i in named), strict=True))
     made = {row[2] for row in edges if row[1] in ("new", "pruned")} - {0}  # the first node is always a root
     expansions = reader.expansions_of(nodes, "step", "node", "g")
     first_g = {node: g for _, node, g in reversed(expansions)}  # other code may begin with any g
     found = [Happening(0, "start", node, g=first_g.get(node, 0.0)) for node in nodes if node not in made][:1]
     found += [Happening(step, "expanded", node, g=g) for step, node, g in expansions]
-    found += [
-        Happening(row[0], row[1], row[2], parents[i] if i < len(parents) else None, row[4])
-        for i, row in enumerate(edges)
-    ]
+    found += [Happening(row[0], row[1], row[2], parents.get(i), row[4]) for i, row in enumerate(edges)]
     found += [Happening(step, "dropped", node) for step, node in reader.drops_of(nodes, "step", "node")]
     return sorted(found, key=lambda event: event.step)
 
@@ -298,6 +300,12 @@ def _why_left(story: _Story, events: list[Happening]) -> list[Sentence]:
     return [reason] if reason else []
 
 
+def _worth_telling(events: list[Happening]) -> list[Happening]:
+    """In their order. If not all can be told, duplicates are the first to be left out."""
+    chosen = sorted(range(len(events)), key=lambda place: events[place].event == "duplicate")[:EVENTS_TOLD]
+    return [events[place] for place in sorted(chosen)]
+
+
 def why(timeline: Timeline, state: Any) -> Why:
     reader, run = timeline.reader, timeline.run
     text, nodes = find_state(reader, state)
@@ -305,27 +313,27 @@ def why(timeline: Timeline, state: Any) -> Why:
         verdict, claims = jumped_over(timeline, text) or ("never reached", _unreached(reader, text))
         return Why(run.id, text, verdict, list(map(str, claims)), _claims=claims)
     story, events = _Story(timeline, text), happenings(reader, nodes)
-    first_events, entry = events[:EVENTS_TOLD], next((event for event in events if event.event in _ONTO_OPEN), None)
+    chosen, entry = _worth_telling(events), next((event for event in events if event.event in _ONTO_OPEN), None)
     sides = dict[int, str](reader.pick("nodes", nodes, "node", "direction") if story.kind.two_sided else ())
     ending = _in_the_end(story, nodes, list(sides.values()))
     goal = next((claim for claim in ending if isinstance(claim, said.IsGoal)), None)
     wait = None if goal and goal.on_generation else entry
     before = story.before(wait.step, [wait.node]) if wait else None
-    told = [story.tell(event, before if event is wait else None) for event in first_events]
+    told = [story.tell(event, before if event is wait else None) for event in chosen]
     if sides:
-        told = [said.OnSide(sides[event.node], claim) for event, claim in zip(first_events, told, strict=True)]
+        told = [said.OnSide(sides[event.node], claim) for event, claim in zip(chosen, told, strict=True)]
     kinds = Counter(event.event for event in events)
-    if len(events) > len(told):
-        told.append(said.MoreEvents(len(told), kinds))
-    claims = [*told, *about_its_edge(timeline, text, nodes[0]), *ending]
+    duplicates = [claim for event, claim in zip(chosen, told, strict=True) if event.event == "duplicate"]
+    course = [claim for event, claim in zip(chosen, told, strict=True) if event.event != "duplicate"]
+    cut = [said.MoreEvents(len(told), kinds)] if len(events) > len(told) else []
 
     still_kept = [] if goal or kinds["expanded"] else _why_left(story, events)
     fates = () if still_kept else ("reopened", "expanded", "dropped")
     reached = next(filter(kinds.get, fates), story.kind.unexpanded)
     verdict = "goal" if goal else reached if entry else "pruned"
-    claims += still_kept
+    claims = [*course, *about_its_edge(timeline, text, nodes[0]), *ending, *still_kept, *duplicates, *cut]
     sentences = list(map(str, claims))
     if text != (asked := text_of(state)) and is_replay_name(asked):
         sentences.append(f"{asked} is the name that a replay gives it; the run has no state of that name.")
     _, ahead, ahead_count = before or (0, [], 0)
-    return Why(run.id, text, verdict, sentences, first_events, len(events), ahead, ahead_count, claims)
+    return Why(run.id, text, verdict, sentences, events[:EVENTS_TOLD], len(events), ahead, ahead_count, claims)
