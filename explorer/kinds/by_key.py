@@ -125,7 +125,11 @@ class FromBothEnds(BestFirst):
         return None
 
     def legend(self, has_h: bool) -> list[str]:
-        return [*super().legend(has_h), "← marks the search from the goal."]
+        return [*super().legend(has_h), *self.remarks_on_lists]
+
+    @property
+    def remarks_on_lists(self) -> list[str]:
+        return ["← marks the search from the goal."]
 
     def last_act(self, goal: str, on_generation: bool, was_first: bool) -> str:
         return "The searches from the start and from the goal have met."

@@ -323,6 +323,11 @@ class SearchKind:
     """Sentences to follow a replay."""
 
     @property
+    def remarks_on_lists(self) -> list[str]:
+        """Sentences that stand above a player's lists, for what their headings cannot say."""
+        return []
+
+    @property
     def jumps(self) -> dict[str, str]:
         """The events that a player can jump to, each with the name on its button."""
         return {"iteration": "iteration"} if self.bound_on else {}

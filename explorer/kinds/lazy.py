@@ -14,6 +14,7 @@ HELPFUL, UNHELPFUL = 0.0, 1.0
 """A node's recorded tie, by the action that led to it."""
 BOOST = 1000
 """The credit for a new least h."""
+_OF_STARS = "* marks a helpful node. Those take turns with all of Open."
 
 
 class _Greedy(BestFirst):
@@ -51,6 +52,16 @@ class Lazy(_Greedy):
     def legend(self, has_h: bool) -> list[str]:
         return ["A node has no h until it is taken.", *super().legend(has_h)]
 
+    @property
+    def remarks_on_lists(self) -> list[str]:
+        return [
+            "This search is lazy: a node has no h until it is taken, and waits with its parent's h as its priority."
+        ]
+
+    @property
+    def for_the_player(self) -> dict[str, Any]:
+        return super().for_the_player | {"lazy": True}
+
 
 class Preferred(_Greedy):
     """All of Open takes turns with its helpful nodes, which go on while they have credit."""
@@ -75,7 +86,11 @@ class Preferred(_Greedy):
         return *super().details, "helpful"
 
     def legend(self, has_h: bool) -> list[str]:
-        return [*super().legend(has_h), "* marks a helpful node. Those take turns with all of Open."]
+        return [*super().legend(has_h), _OF_STARS]
+
+    @property
+    def remarks_on_lists(self) -> list[str]:
+        return [*super().remarks_on_lists, _OF_STARS]
 
     @property
     def for_the_player(self) -> dict[str, Any]:

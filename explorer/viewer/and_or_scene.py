@@ -2,6 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -9,11 +11,11 @@ import numpy as np
 from explorer.analysis.and_or.claims import together
 from explorer.analysis.and_or.history import START, History
 from explorer.analysis.and_or.why import events_of, node_named
-from explorer.analysis.phrasing import number
+from explorer.analysis.claims import shown_apart
 from explorer.analysis.replay.frames import steps_from
 from explorer.errors import InputError, shorten, unknown
 from explorer.render.findings.and_or import change_of, told_step
-from explorer.render.pictures.and_or_parts import Part, estimate_text, widest_estimate
+from explorer.render.pictures.and_or_parts import Part, widest_estimate
 from explorer.render.pictures.figures.and_or_layout import NODE_HEIGHT, Placed
 from explorer.viewer.outline import spaced_steps
 from explorer.viewer.told_scene import Listing, Row, ToldScene
@@ -25,6 +27,15 @@ _PROFILE_POINTS = 600
 class Stretch(NamedTuple):
     first: int
     part: Part
+
+
+class Change(NamedTuple):
+    """How a step left a node."""
+
+    step: int
+    estimate: float
+    mark: int
+    is_solved: bool
 
 
 class AndOrScene(ToldScene):
@@ -61,18 +72,26 @@ class AndOrScene(ToldScene):
         names = self.history.problem.reachable if whole else []
         return {"picture": "and-or", "whole": whole, "names": names, "node_height": NODE_HEIGHT}
 
-    def _course(self, placed: Placed, steps: range) -> dict[str, Any]:
-        """When a node was generated and expanded, and its estimate, mark and label at each step that changed them."""
+    def _course(self, name: str, steps: range) -> list[Change]:
+        """From when it was generated."""
         history = self.history
-        if (node := history.nodes.get(placed.name)) is None:
-            return {"changes": []}
+        if (node := history.nodes.get(name)) is None:
+            return []
         first = max(steps.start, history.generated_at(node))
         revised = [step for step in history.steps_of_revision(node) if first < step < steps.stop]
-        changes = [
-            (step, estimate_text(history.estimate(step, node)), history.mark(step, node), history.is_solved(step, node))
+        return [
+            Change(step, history.estimate(step, node), history.mark(step, node), history.is_solved(step, node))
             for step in [first, *revised]
         ]
-        return {"changes": changes, "expanded_at": history.expanded_at.get(node)}
+
+    def _costs(self, placed: Placed) -> list[float]:
+        """Of the alternatives that are drawn."""
+        history = self.history
+        if not placed.fans:
+            return []
+        if self._once("whole", self._whole):
+            return [one.cost for one in history.problem.network.of(placed.name)[: len(placed.fans)]]
+        return [one.cost for one in history.alternatives(history.nodes[placed.name])[: len(placed.fans)]]
 
     def window(self, first: int) -> dict[str, Any]:
         steps_from(self.run, first, 1, self.last)
@@ -81,11 +100,23 @@ class AndOrScene(ToldScene):
         history, stretches = self.history, self._stretches
         place = bisect_right(stretches, first, key=lambda stretch: stretch.first)
         steps = range(stretches[place - 1].first, stretches[place].first if stretches[place:] else self.last + 1)
-        nodes = [
-            vars(placed) | self._course(placed, steps) | {"goal": placed.name in history.problem.goals}
-            for placed in stretches[place - 1].part.laid_out(lambda name: widest_estimate(history, name))
-        ]
-        return {"first": steps.start, "last": steps[-1], "nodes": nodes}
+        laid_out = stretches[place - 1].part.laid_out(lambda name: widest_estimate(history, name))
+        changes = {placed.name: self._course(placed.name, steps) for placed in laid_out}
+        costs = {placed.name: self._costs(placed) for placed in laid_out}
+        show = shown_apart((one.estimate for own in changes.values() for one in own), 5)
+        show_cost = shown_apart(chain.from_iterable(costs.values()), 4)
+
+        def drawn(placed: Placed) -> dict[str, Any]:
+            name = placed.name
+            fans = [replace(fan, cost=show_cost(cost)) for fan, cost in zip(placed.fans, costs[name], strict=True)]
+            return vars(placed) | {
+                "fans": fans,
+                "changes": [(one.step, show(one.estimate), one.mark, one.is_solved) for one in changes[name]],
+                "expanded_at": history.expanded_at.get(history.nodes.get(name, -1)),
+                "goal": name in history.problem.goals,
+            }
+
+        return {"first": steps.start, "last": steps[-1], "nodes": list(map(drawn, laid_out))}
 
     def pictures(self) -> Iterator[tuple[int, Any]]:
         return ((first, self.window(first)) for first, _ in self._stretches)
@@ -96,10 +127,11 @@ class AndOrScene(ToldScene):
     def listed(self, step: int) -> dict[str, Sequence[Row]]:
         history = self.history
         alternatives = history.alternatives(history.expanded[step - 1]) if step else []
-        weighed = (history.weighed(step, one) for one in alternatives)
+        weighed = [history.weighed(step, one) for one in alternatives]
+        show = shown_apart(figure for one in weighed for figure in (one.cost, one.estimate))
         revisions = (history.revision(step, node) for node in history.revised(step))
         return {
-            "weighed": [Row(one.to[0], [number(one.cost), number(one.estimate)], together(one.to)) for one in weighed],
+            "weighed": [Row(one.to[0], [show(one.cost), show(one.estimate)], together(one.to)) for one in weighed],
             "revised": [
                 Row(
                     one.state, [change_of(one), shorten(together(one.marked or []), 18), "solved" if one.solved else ""]

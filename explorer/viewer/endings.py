@@ -1,10 +1,20 @@
 """The sentence with which a replay ends."""
 
+import re
+
 from explorer.analysis.replay.frames import Frame, Step
 from explorer.errors import shorten
 from explorer.render.findings.runs import outcome
 from explorer.store.records import RunRecord
 from explorer.trace import Status
+
+_ADVICE = re.compile(r"(?:;|, so) [^;]*(?<![\w-])--[a-z][^;]*")
+_FLAG = re.compile(r"(?<![\w-])--([a-z][a-z-]*)")
+
+
+def plain_outcome(run: RunRecord) -> str:
+    """A viewer has no command line. So advice to give a flag is left out, and a limit's flag is spelled as words."""
+    return _FLAG.sub(lambda flag: flag[1].replace("-", " "), _ADVICE.sub("", outcome(run)))
 
 
 def _last_act(run: RunRecord, path: list[str], last: Frame | Step) -> str:
@@ -22,4 +32,4 @@ def _last_act(run: RunRecord, path: list[str], last: Frame | Step) -> str:
 
 def ending(run: RunRecord, path: list[str], last: Frame | Step | None) -> str:
     """`last` is the frame of the last step. A game has none."""
-    return f"{_last_act(run, path, last) if last else ''}The search ends, {outcome(run).rstrip('.')}."
+    return f"{_last_act(run, path, last) if last else ''}The search ends, {plain_outcome(run).rstrip('.')}."

@@ -5,12 +5,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from explorer.analysis.claims import shown_apart
 from explorer.analysis.phrasing import chained, counted, number
 from explorer.analysis.replay.frames import steps_from
 from explorer.analysis.replay.monte_carlo import ROOT, Iteration, SampledTree
 from explorer.analysis.replay.search_tree import Branch
 from explorer.analysis.state_lookup import require_state
-from explorer.render.findings.monte_carlo import figure, move_text, tally_text
+from explorer.render.findings.monte_carlo import move_text, tally_text
 from explorer.store.traces.reader import Integers, TraceReader
 from explorer.trace import CHANCE
 from explorer.viewer.outline import spaced_steps
@@ -34,8 +35,8 @@ def _told(iteration: Iteration) -> str:
 
 class MonteCarloScene(ToldScene):
     listings: ClassVar[dict[str, Listing]] = {
-        "path": Listing("Path", ("from the leaf up", "move", "UCB", "visits", "mean")),
-        "rivals": Listing("At the root", ("most visited first", "move", "UCB", "visits", "mean")),
+        "path": Listing("Path", ("leaf first", "move", "UCB", "visits", "mean")),
+        "rivals": Listing("At the root", ("by visits", "move", "UCB", "visits", "mean")),
     }
 
     def __init__(self, reader: TraceReader, whole_tree: int) -> None:
@@ -74,13 +75,18 @@ class MonteCarloScene(ToldScene):
             return {name: [] for name in self.listings}
         ucbs = {one.node: one.ucb for one in tree.iteration(step).selection}
         ucbs |= {one.node: one.ucb for one in tree.candidates(ROOT, step)}
+        rivals = sorted(tree.children(ROOT, step), key=lambda node: -tree.standing(node, step).visits)
+        lists = {"path": tree.path_of(step)[::-1], "rivals": rivals[:_MOST_SIBLINGS]}
+        standings = {node: tree.standing(node, step) for nodes in lists.values() for node in nodes}
+        show_ucb = shown_apart((ucb for ucb in ucbs.values() if ucb is not None), 4)
+        show_mean = shown_apart((now.mean for now in standings.values()), 3)
 
         def row(node: int) -> Row:
-            now = tree.standing(node, step)
-            return Row(now.state, [move_text(now.move), number(ucbs.get(node), 4), f"{now.visits:,}", figure(now.mean)])
+            now, ucb = standings[node], ucbs.get(node)
+            weighed = "–" if ucb is None else show_ucb(ucb)
+            return Row(now.state, [move_text(now.move), weighed, f"{now.visits:,}", show_mean(now.mean)])
 
-        rivals = sorted(tree.children(ROOT, step), key=lambda node: -tree.standing(node, step).visits)
-        return {"path": list(map(row, reversed(tree.path_of(step)))), "rivals": list(map(row, rivals[:_MOST_SIBLINGS]))}
+        return {name: list(map(row, nodes)) for name, nodes in lists.items()}
 
     def _branches(self, step: int) -> list[Branch]:
         """Of a large run: the path of the iteration, and the moves beside it."""

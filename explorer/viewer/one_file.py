@@ -17,8 +17,8 @@ from explorer.errors import InputError
 from explorer.locations import PACKAGE
 from explorer.progress import report
 from explorer.render.backends.as_json import to_json
-from explorer.render.findings.runs import outcome
 from explorer.store.traces.reader import TraceReader
+from explorer.viewer.endings import plain_outcome
 from explorer.viewer.scenes import Scene, scene_of
 
 MOST_STEPS, MOST_NODES = 10_000, 50_000
@@ -105,7 +105,7 @@ def player_of(reader: TraceReader) -> Player:
     # Users' text reaches the file escaped by the template, or as base64, in which no markup can be written.
     html = templates.get_template("player_file.html").render(
         run=run,
-        outcome=outcome(run),
+        outcome=plain_outcome(run),
         styles=Markup("\n".join(path.read_text("utf-8") for path in _STYLES)),
         imports=Markup(json.dumps({"imports": _modules(_ENTRY, {})})),
         entry=_ENTRY,

@@ -18,7 +18,7 @@ from explorer.analysis.state_lookup import require_state
 from explorer.costs import all_cheaper, cheaper
 from explorer.errors import InputError, unknown
 from explorer.problems.domains import domain_of
-from explorer.render.findings.replays import cost_text, shows_costs
+from explorer.render.findings.replays import shows_costs
 from explorer.render.pictures.boards import board_of, changes_in
 from explorer.store.records import read_path
 from explorer.store.traces.reader import Floats, Integers, TraceReader
@@ -228,7 +228,6 @@ class Scene:
             | {
                 "board": board_of(self.run, branch.state),
                 "change": changes.get(branch.key),
-                "costs": "" if self.run.is_game else cost_text(self.run, branch.g, branch.h),
                 "spot": outline and (outline.across[branch.key], outline.depth[branch.key]),
             }
             for branch in branches

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from explorer.analysis.claims import Show, shown_apart
 from explorer.analysis.explain.why_walk import told_step
-from explorer.analysis.phrasing import number
 from explorer.analysis.replay.frames import steps_from
 from explorer.analysis.replay.walk import Trial, Walk
 from explorer.errors import shorten
@@ -51,21 +51,32 @@ class WalkScene(ToldScene):
     def sentence(self, step: int) -> str:
         return str(told_step(self.history, self._trial(step))) if step else "Before the first step."
 
+    def _show(self, trials: Sequence[Trial]) -> Show:
+        """For the figures of the states on which these stood, and of those that they tried."""
+        aim = self.history.aim
+        return shown_apart(aim.figure(h) for trial in trials for h in (trial.h, trial.tried_h) if h is not None)
+
     def _neighbours(self, step: int) -> list[Row]:
         walk, chosen = self.history, self.history.tried[step]
         nodes = sorted(walk.neighbours(step), key=lambda node: (node != chosen, walk.h_of_node[node]))
         fate = trial_cells(self._trial(step), walk.aim)["taken"]
+        figures = walk.aim.figure(walk.h_of_node[nodes]).tolist()
+        show = shown_apart([walk.aim.figure(self._trial(step).h), *figures])
         return [
-            Row(state, [number(walk.aim.figure(walk.h_of_node[node])), fate if node == chosen else ""])
-            for node, state in zip(nodes, self.reader.states(nodes), strict=True)
+            Row(state, [show(figure), fate if node == chosen else ""])
+            for node, state, figure in zip(nodes, self.reader.states(nodes), figures, strict=True)
         ]
 
     def _latest(self, step: int) -> Iterator[Row]:
         aim = self.history.aim
-        for trial in map(self._trial, range(step, 0, -1)[:_LATEST]):
+        trials = list(map(self._trial, range(step, 0, -1)[:_LATEST]))
+        show = self._show(trials)
+        for trial in trials:
             if trial.tried is not None:
                 cells = trial_cells(trial, aim)
-                yield Row(trial.tried, [cells[name] for name in ("step", f"its {aim}", "chance", "taken")])
+                yield Row(
+                    trial.tried, [cells["step"], show(aim.figure(trial.tried_h)), cells["chance"], cells["taken"]]
+                )
 
     def listed(self, step: int) -> dict[str, Sequence[Row]]:
         rows = self._neighbours(step) if self.history.is_climbing else list(self._latest(step))
@@ -95,7 +106,7 @@ class WalkScene(ToldScene):
         trial, aim = self._trial(step), self.history.aim
 
         def panel(title: str, state: str, h: float | None) -> dict[str, Any]:
-            figure = f"{aim} = {number(aim.figure(h))}"
+            figure = f"{aim} = {self._show([trial])(aim.figure(h))}"
             return {"title": title, "state": state, "figure": figure, "board": board_of(self.run, state)}
 
         here = panel(f"restart {trial.restart:,}" if trial.restart else "current", trial.state, trial.h)
@@ -110,7 +121,15 @@ class WalkScene(ToldScene):
         return super().pictures() if self.places else ((step, self.branches(step)) for step in range(self.last + 1))
 
     def profile(self) -> dict[str, Any]:
-        walk, steps = self.history, spaced_steps(self.last, _PROFILE_POINTS)
-        second = walk.aim.figure(walk.best_h) if walk.is_climbing else walk.figure("temperature")
-        series = walk.aim.figure(walk.h_of_node[walk.after[steps]]), second[steps]
-        return {"steps": steps, "series": dict(zip((walk.aim, self.run.search_kind.plotted[1]), series, strict=True))}
+        """Where each step leaves it. A step that begins a climb comes twice, first with the state that was drawn."""
+        walk, names = self.history, (self.history.aim, self.run.search_kind.plotted[1])
+        moved = spaced_steps(self.last, _PROFILE_POINTS)
+        beginnings = np.append(moved[:1], walk.first_steps[1:])
+        beginnings = beginnings[beginnings <= self.last]
+        begun = beginnings[spaced_steps(len(beginnings), _PROFILE_POINTS) - 1]
+        steps, h = np.append(begun, moved), walk.h_of_node[np.append(walk.node[begun], walk.after[moved])]
+        best_h = np.minimum(h, walk.best_h[np.append(begun - 1, moved)]) if len(steps) else h
+        second = walk.aim.figure(best_h) if walk.is_climbing else walk.figure("temperature")[steps]
+        order = np.argsort(steps, kind="stable")
+        series = walk.aim.figure(h)[order], second[order]
+        return {"steps": steps[order], "series": dict(zip(names, series, strict=True))}

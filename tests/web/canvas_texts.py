@@ -20,19 +20,20 @@ canvases.fillText = function (text, x, y) {
 window.inSight = () => {
   const canvas = document.querySelector(".view > canvas");
   const [frame, corner] = [canvas, document.querySelector(".overview")].map((part) => part.getBoundingClientRect());
-  const isHidden = (t) => t.left + frame.left < corner.right && t.top + frame.top < corner.bottom;
+  const isHidden = (t) => t.left + frame.left < corner.right && t.right + frame.left > corner.left
+    && t.top + frame.top < corner.bottom && t.bottom + frame.top > corner.top;
   const bottom = Math.min(frame.height, innerHeight - frame.top);
   const isInside = (t) => t.left >= 0 && t.top >= 0 && t.right <= frame.width && t.bottom <= bottom;
   return canvas.texts.filter((t) => isInside(t) && !isHidden(t));
 };
 """
 
-_VISIT = """async (steps) => {
+_VISIT = """async ([steps, look]) => {
   const [$, seen] = [(selector) => document.querySelector(selector), []];
   for (const step of steps) {
     Object.assign($("#scrubber"), { value: step }).dispatchEvent(new Event("input"));
     while ($(".stage").dataset.step != step) await new Promise((done) => setTimeout(done));
-    seen.push(inSight());
+    seen.push(await window[look]());
   }
   return JSON.stringify(seen);
 }"""
@@ -53,8 +54,9 @@ def words(page):
     return [text["text"] for text in in_sight(page)]
 
 
-def at_each(page, steps):
-    return json.loads(page.evaluate(_VISIT, list(steps)))
+def at_each(page, steps, look="inSight"):
+    """What the page's function of that name gives at each step."""
+    return json.loads(page.evaluate(_VISIT, [list(steps), look]))
 
 
 def overlaps(texts):

@@ -197,3 +197,92 @@ def test_games_are_compared_and_explained_by_their_events(page, ex, write):
     page.click("#diverge")
     expect(page.locator(".now")).to_have_text(["Event 10: MAX root is worth ≥3.", "Event 10: leaf 1.1 is worth 4."])
     assert pruning.why("1.0").explanation == ["It was generated from 1.", "Event 8: it is a leaf worth 2."]
+
+
+def test_a_cells_expansion_is_explained_before_its_duplicates(page, ex):
+    ex.run(np.ones((6, 6)), "ucs", start=(0, 0), goal=(5, 5))
+    page.goto("/runs/1?state=2,2")
+    expect(page.locator("#why h2")).to_have_text("2,2: expanded")
+    told = page.locator("#why li").all_inner_texts()
+    are_duplicates = ["duplicate" in sentence for sentence in told]
+    assert "expanded" in told[1]
+    assert are_duplicates == sorted(are_duplicates)
+    assert sum(are_duplicates) == 7  # from all its neighbours but the first
+
+
+def test_an_expansion_is_told_however_many_duplicates_came_before(ex):
+    hubs = [("S", f"n{i}", 1) for i in range(30)] + [(f"n{i}", "X", 5) for i in range(30)]
+    told = ex.run(Arcs([*hubs, ("X", "G", 1)]).built_in(), "ucs").why("X").explanation
+    assert told[1].startswith("Step 32: expanded")
+    assert told[-1].startswith("Cut to 12 of 31 events")
+
+
+def test_enter_on_a_row_keeps_the_focus_and_space_on_a_menu_or_link_does_not_play(page, ex):
+    ex.run("rooms")
+    page.goto("/runs/1?step=30")
+    at_step(page, 30)
+    name = page.locator("#open button").last.inner_text()  # which the answer pushes out of sight
+    page.locator("#open button").last.press("Enter")
+    expect(page.locator("#why h2")).to_contain_text(name)
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    expect(page.locator("#open button:focus")).to_have_text(name)
+    page.keyboard.press("ArrowRight")
+    at_step(page, 31)
+    expect(page.locator("#open button:focus")).to_have_count(1)
+
+    for control in ("header a:visible", "header summary"):
+        page.locator(control).first.press(" ")
+        assert page.inner_text("#play") == "Play"
+    expect(page.locator("header details[open]")).to_have_count(1)
+
+
+def test_jump_goes_to_the_step_at_which_the_text_says_that_two_runs_part(page, ex):
+    first = ex.run("romania")
+    for other in (ex.run("romania", "ids"), ex.run("romania", "ucs"), ex.run("romania", max_generated=7)):
+        page.goto(f"/compare?runs={first.id},{other.id}")
+        at_step(page, 0)
+        (step,) = re.findall(r"part at step (\d+)", page.inner_text("main"))
+        page.get_by_role("button", name=f"Jump to step {step},").click()
+        expect(page.locator("#position")).to_contain_text(f"{step} of")
+
+
+_RECORD_BOXES = """const canvases = CanvasRenderingContext2D.prototype;
+const { roundRect, clearRect } = canvases;
+canvases.clearRect = function (...box) { this.canvas.boxes = []; clearRect.apply(this, box); };
+canvases.roundRect = function (...box) {
+  const { a, e, f } = this.getTransform();
+  this.canvas.boxes.push([...box, a, e, f]);
+  roundRect.apply(this, box);
+};"""
+
+
+def test_practice_is_drawn_the_same_whichever_nodes_will_be_cut(page, ex, write):
+    page.add_init_script(f"{{ {_RECORD_BOXES} }}")
+    trees = ["[[3,4,8],[2,5,6],[7,9,1]]", "[[1,4,8],[2,5,6],[7,9,3]]"]
+    written_out = [ex.run(write(f"{i}.json", tree), "alphabeta") for i, tree in enumerate(trees)]
+    unfolding = [ex.run("tictactoe", "alphabeta", start="XOXOX....", depth=2, heuristic=h) for h in ("zero", "lines")]
+    for runs in (written_out, unfolding):
+        drawn = []
+        for run in runs:
+            open_recording(page, f"/runs/{run.id}/practice")
+            drawn.append(page.evaluate("document.querySelector('.view > canvas').boxes"))
+        assert runs[0].leaves != runs[1].leaves
+        assert drawn[0] == drawn[1] != []
+
+
+def test_a_lazy_search_says_so_explains_its_stars_and_draws_no_h_before_it_is_known(page, ex):
+    run = ex.run("courier", "greedy", heuristic="hff", lazy=True, preferred=True)
+    open_recording(page, "/runs/1?step=1")
+    expect(page.locator("#open button").first).to_contain_text("* ")
+    expect(page.locator(".remarks")).to_contain_text(re.compile(r"is lazy.*\* marks a helpful node"))
+    assert [word for word in words(page) if word.isdecimal()] == [f"{run.at(1).expanded.h:g}"]
+
+
+def test_the_player_advises_no_flag(page, ex):
+    stopped = ex.run("romania", max_generated=4)
+    assert "--record" in stopped.message
+    page.goto("/runs/1?step=99")
+    expect(page.locator("#ending")).to_have_text("The search ends, limit: stopped at max generated 4.")
+    page.goto("about:blank")
+    page.set_content(stopped.player().html)
+    expect(page.locator("header .faint")).to_have_text("limit: stopped at max generated 4")

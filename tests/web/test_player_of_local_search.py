@@ -1,5 +1,9 @@
+from itertools import accumulate
+
 import pytest
 from playwright.sync_api import expect
+
+from tests.web.canvas_texts import open_recording
 
 
 @pytest.mark.parametrize("served", [True, False])
@@ -24,3 +28,17 @@ def test_a_cost_is_said_to_be_since_the_last_restart(page, ex):
     page.wait_for_selector(".stage[data-step]")
     page.keyboard.press("End")
     expect(page.locator("#ending")).to_contain_text("cost 3 in 3 moves. That is since restart 1.")
+
+
+def test_the_chart_has_the_h_of_each_restarts_own_state(page, ex, http):
+    run = ex.run("queens", "hill-climbing", restarts=20, seed=2)
+    expected = []
+    for trial in map(run.at, range(1, run.expanded + 1)):
+        expected += [[trial.step, trial.h]] if trial.step == 1 or trial.restart else []
+        expected.append([trial.step, trial.tried_h if trial.taken else trial.h])
+    profile = http.get("/api/runs/1/profile").json()
+    assert list(map(list, zip(profile["steps"], profile["series"]["h"], strict=True))) == expected
+    assert profile["series"]["best so far"] == list(accumulate((h for _, h in expected), min))
+    open_recording(page, "/runs/1")
+    caption = f"0 to {max(h for _, h in expected):g}"
+    page.wait_for_function("caption => document.querySelector('#plot').texts.some(t => t.text == caption)", arg=caption)

@@ -28,14 +28,19 @@ export function notify(text) {
 /** JSON has no infinity, so the service sends it as text. */
 export const real = (value) => (value === "inf" ? Infinity : value === "-inf" ? -Infinity : value);
 
-const LARGE = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
-const SMALL = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
+const formats = []; // by the number of extra digits
 
-export function number(value) {
-  const figure = real(value);
-  if (figure == null) return "–";
-  return (Number.isInteger(figure) || Math.abs(figure) >= 1000 ? LARGE : SMALL).format(figure);
+/** With four digits, or from 1,000 up with one decimal, and with `extra` more. */
+export function spelled(figure, extra) {
+  formats[extra] ??= {
+    large: new Intl.NumberFormat("en", { maximumFractionDigits: 1 + extra }),
+    small: new Intl.NumberFormat("en", { maximumSignificantDigits: 4 + extra }),
+  };
+  return formats[extra][Math.abs(figure) >= 1000 ? "large" : "small"].format(figure);
 }
+
+/** A figure that stands alone. For several, see figures.js. */
+export const number = (value) => (value == null ? "–" : spelled(real(value), 0));
 
 export function bytes(base64) {
   const text = atob(base64);
@@ -44,11 +49,11 @@ export function bytes(base64) {
   return array;
 }
 
-/** Calls `actions[key](event)`, unless the key belongs to a field, a button or the browser. */
+/** Calls `actions[key](event)`, unless the key belongs to a field, a control, a dialog or the browser. */
 export function onKey(actions) {
   addEventListener("keydown", (event) => {
-    const typing = event.target.matches("input:not([type=range]), select, textarea");
-    const pressing = event.key === " " && event.target.matches("button");
+    const typing = event.target.matches("input:not([type=range]), select, textarea, dialog, dialog *");
+    const pressing = event.key === " " && event.target.matches("button, summary, a[href]");
     const scrolling = ["Home", "End", " "].includes(event.key) && event.target.matches(".rows");
     const modified = event.ctrlKey || event.metaKey || event.altKey;
     if (typing || pressing || scrolling || modified || !Object.hasOwn(actions, event.key)) return;

@@ -50,6 +50,19 @@ export function writeHaloed(context, text, x, y, size, colour, weight, paper) {
   write(context, text, x, y, size, colour, weight);
 }
 
+export const boxedSize = (text, size) => [textWidth(text, size, 600) + 14, size + 10];
+
+/** Writes in a box of the paper's colour, whose edge has the colour `rim`. */
+export function writeBoxed(context, text, [x, y], size, rim, colour) {
+  const [width, height] = boxedSize(text, size);
+  Object.assign(context, { strokeStyle: rim, lineWidth: 1.5, fillStyle: colour.paper });
+  context.beginPath();
+  context.roundRect(x - width / 2, y - height / 2, width, height, 6);
+  context.fill();
+  context.stroke();
+  write(context, text, x, y + 1, size, colour.ink, 600);
+}
+
 export function disc(context, [x, y], radius) {
   context.beginPath();
   context.arc(x, y, radius, 0, 2 * Math.PI);

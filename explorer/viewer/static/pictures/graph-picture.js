@@ -1,20 +1,21 @@
-import { number, real, shortened } from "../page.js";
+import { figuresOfFrame, shownApart } from "../figures.js";
+import { real, shortened } from "../page.js";
 import { shadesOf } from "../player/sentences.js";
 import { arcsOf, arrowhead, courseOf, pointsOf } from "./arcs.js";
-import { disc, line, textWidth, writeHaloed } from "./canvas.js";
-import { around, crosses, gapTo, LabelRoom } from "./labels.js";
+import { disc, line, writeBoxed, writeHaloed } from "./canvas.js";
+import { GraphLabels, LEADING } from "./graph-labels.js";
 import { CLOSED, DROPPED, OPEN, Places } from "./places.js";
 
 const [LABELLED_FROM, READABLE_FROM] = [40, 80]; // pixels between neighbours
-const [NAME, COST, FIGURE] = [16, 14, 15]; // sizes of text
 const RADIUS = 9;
 const MOST_LABELLED = 500; // nodes in view
-const FAR = [1, 1.7, 2.6, 3.6, 5, 8]; // how far a name may stand from its node, in radii
-const SHARES = [0.5, 0.58, 0.42, 0.66, 0.34, 0.74, 0.26]; // where along an arc its cost may stand
+const MOST_GOALS_NAMED = 20; // in a view that is too dense to name every node
 
 export class GraphPicture extends Places {
   rowsNeeded = 200;
   margins = [56, 30];
+  /** The frames of other runs that are on the page, whose figures must not look like this one's. */
+  framesBeside = [];
 
   constructor(scene, source) {
     super(scene, source);
@@ -59,8 +60,8 @@ export class GraphPicture extends Places {
   }
 
   #name(place) {
-    const end = place === this.scene.start ? " (start)" : this.scene.goals.includes(place) ? " (goal)" : "";
-    return shortened(this.scene.names[place], 24) + end;
+    const role = place === this.scene.start ? ["(start)"] : this.scene.goals.includes(place) ? ["(goal)"] : [];
+    return [shortened(this.scene.names[place], 24), ...role];
   }
 
   /** Where everything lies on the canvas, and which of it is in view. */
@@ -128,55 +129,71 @@ export class GraphPicture extends Places {
     context.stroke();
   }
 
-  /** How bad a spot is for a node's label: far from it, across its arcs, or worst, as near to another node. */
-  #drawbackFor(place, { at, places, shapes }, width, height) {
-    const courses = this.leaving[place].map((arc) => shapes.get(arc)?.points ?? []);
-    const lines = courses.flatMap((points) => points.slice(1).map((to, i) => [points[i], to]));
-    const isNear = (other) => other !== place && gapTo(at[other], at[place], 2 * width, 2 * height) < 6 * RADIUS;
-    const neighbours = places.filter(isNear);
-    return (centre) => {
-      const gap = (node) => gapTo(at[node], centre, width, height);
-      const misleads = neighbours.some((other) => gap(other) < gap(place) + RADIUS);
-      const isCrossed = lines.some((ends) => crosses(ends, centre, width, height));
-      return 4 * misleads + 2 * isCrossed + (gap(place) > 1.6 * RADIUS);
-    };
+  /** The goal that was reached, or else the first. */
+  get #goal() {
+    const { goals, solution } = this.scene;
+    return goals.includes(solution.at(-1)) ? solution.at(-1) : goals[0];
+  }
+
+  /** The places that are always named, beside the one in hand. */
+  get #ends() {
+    return [this.scene.start, this.#goal].filter((place) => place !== undefined);
   }
 
   /**
    * Costs go first, having the least choice. The order is the same at every step, so that labels stay where they are.
-   * Only if that leaves no room for the node in hand is it done again, with that node first.
+   * Only if that leaves no room for the start, the goal or the node in hand is it done again, with that one `first`.
    */
-  #placeLabels(view, projected, currentFirst = false) {
-    const { at, places, labelled, radius, shapes } = projected;
-    const [room, labels, named] = [new LabelRoom(view), [], new Set()];
-    const beside = (place, text, size, kind, reaches) => {
-      const [width, height] = [textWidth(text, size, 600) + 4, size + 3];
-      const centres = around(at[place], radius + 4, width, height, reaches);
-      const centre = room.take(centres, width, height, this.#drawbackFor(place, projected, width, height));
-      if (centre) labels.push({ place, text, size, kind, centre, gap: gapTo(at[place], centre, width, height) });
-      return centre;
-    };
-    const name = (place, reaches) => {
-      if (!named.has(place) && beside(place, this.#name(place), NAME, "name", reaches)) named.add(place);
-    };
+  #placeLabels(view, projected, first = []) {
+    const { places, labelled, shapes } = projected;
+    const strokesAt = (place) => this.leaving[place].map((arc) => shapes.get(arc)?.points ?? []);
+    const labels = new GraphLabels(view, projected, strokesAt);
+    const name = (place) => labels.name(place, this.#name(place));
+    const unnamed = (some) => some.filter((place) => !labels.isNamed(place));
+    const needed = [this.current, ...this.#ends];
+    const needBoxes = needed.filter((place) => !labelled || !labels.isInSight(place));
+    for (const place of [...first, ...needBoxes]) labels.insistOn(place, this.#name(place));
 
-    for (const place of labelled ? places : []) room.block(at[place], 2 * radius + 2, 2 * radius + 2);
-    if (currentFirst) name(this.current, FAR);
-    for (const { cost, course } of labelled ? shapes.values() : []) {
-      const text = number(cost);
-      const centre = room.take(SHARES.map(course), textWidth(text, COST) + 4, COST + 2);
-      if (centre) labels.push({ text, size: COST, kind: "cost", centre });
-    }
-    for (const place of labelled ? places : [this.scene.start, ...this.scene.goals, this.current]) name(place);
-    if (!currentFirst && !named.has(this.current)) return this.#placeLabels(view, projected, true);
+    const costed = labelled ? [...shapes.values()] : [];
+    const showCost = shownApart(costed.map(({ cost }) => cost));
+    for (const { cost, course } of costed) labels.cost(course, showCost(cost));
+    this.#ends.forEach(name);
+    if (unnamed(this.#ends).length) return this.#placeLabels(view, projected, [...first, ...unnamed(this.#ends)]);
+    (labelled ? places : this.scene.goals.slice(0, MOST_GOALS_NAMED)).forEach(name);
+    if (!labels.isNamed(this.current)) return this.#placeLabels(view, projected, [this.current, ...first]);
+    if (labelled && this.frame) this.#placeFigures(labels, places);
+    return labels.placed;
+  }
 
-    const listed = this.frame?.open_nodes ?? this.frame?.generated ?? [];
+  #placeFigures(labels, places) {
+    const listed = this.frame.open_nodes ?? this.frame.generated ?? [];
     const waiting = new Map(listed.toReversed().map((node) => [node.state, node[this.figure]]));
-    for (const place of labelled ? places.filter((node) => this.shows[node] === OPEN) : []) {
+    const show = shownApart([this.frame, ...this.framesBeside].flatMap(figuresOfFrame));
+    for (const place of places.filter((node) => this.shows[node] === OPEN)) {
       const figure = waiting.get(this.scene.names[place]);
-      if (figure !== undefined) beside(place, number(figure), FIGURE, "figure");
+      if (figure !== undefined) labels.figure(place, show(figure));
     }
-    return labels;
+  }
+
+  #drawLabel(context, { place, lines, size, kind, centre }, at, colour) {
+    if (kind === "callout" || kind === "signpost") {
+      const rim = place === this.current ? colour.warm : colour.faint;
+      if (kind === "callout") line(context, [at[place], centre], rim, 2);
+      return writeBoxed(context, lines[0], centre, size, rim, colour);
+    }
+    const isReached = kind === "name" && (this.shows[place] || this.route.includes(place) || place === this.current);
+    const ink = kind === "figure" ? colour.warm : isReached ? colour.ink : colour.faint;
+    lines.forEach((text, i) => {
+      const y = centre[1] + (size + LEADING) * (i - (lines.length - 1) / 2);
+      writeHaloed(context, text, centre[0], y, size, ink, kind === "figure" || isReached ? 600 : 400, colour.paper);
+    });
+  }
+
+  /** Boxes that the overview should not cover: the node in hand, and then its neighbours, the start and the goal. */
+  get essentials() {
+    const neighbours = this.leaving[this.current].map(({ a, b }) => (a === this.current ? b : a));
+    const places = [this.current, ...neighbours, ...this.#ends];
+    return places.map((place) => ({ x: this.points[place][0], y: this.points[place][1], width: 0, height: 0 }));
   }
 
   draw(context, view, colour) {
@@ -188,14 +205,7 @@ export class GraphPicture extends Places {
     disc(context, at[this.current], radius + 3);
     Object.assign(context, { strokeStyle: colour.warm, lineWidth: 3 });
     context.stroke();
-    const labels = this.#placeLabels(view, projected);
-    for (const { place, centre } of labels.filter(({ gap }) => gap > 3 * RADIUS))
-      line(context, [at[place], centre], colour.faint, 1, [1, 4]);
-    for (const { place, text, size, kind, centre } of labels) {
-      const isReached = kind === "name" && (this.shows[place] || this.route.includes(place) || place === this.current);
-      const ink = kind === "figure" ? colour.warm : isReached ? colour.ink : colour.faint;
-      writeHaloed(context, text, ...centre, size, ink, kind === "figure" || isReached ? 600 : 400, colour.paper);
-    }
+    for (const label of this.#placeLabels(view, projected)) this.#drawLabel(context, label, at, colour);
   }
 
   sketch(context, { at }, colour) {

@@ -13,9 +13,13 @@ const DIRECTIONS = [
 ];
 
 const boxAt = ([x, y], width, height) => ({ x: x - width / 2, y: y - height / 2, width, height });
-const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+export const overlap = (a, b) =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-/** Centres for a label beside a disc, the best first: touching it, then slid along it, then further off. */
+/**
+ * Centres for a label beside a disc, the best first: touching it, then slid along it, then further off.
+ * @returns {[number, number][]}
+ */
 export function around([x, y], radius, width, height, reaches = [1, 1.7]) {
   return reaches.flatMap((reach) => {
     const [across, down] = [reach * radius + width / 2, reach * radius + height / 2];
@@ -24,12 +28,13 @@ export function around([x, y], radius, width, height, reaches = [1, 1.7]) {
       return [x + dx * (across - inward), y + dy * (down - inward)];
     });
     const slid = DIRECTIONS.slice(4).map(([dx, dy]) => [x + dx * Math.max(0, width / 2 - radius), y + dy * down]);
-    return [...beside, ...slid];
+    const halfSlid = DIRECTIONS.slice(4).map(([dx, dy]) => [x + (dx * width) / 5, y + dy * down]);
+    return [...beside, ...slid, ...halfSlid];
   });
 }
 
 /** Whether a straight line runs through a label. */
-export function crosses([[x1, y1], [x2, y2]], [x, y], width, height) {
+export function crosses([x1, y1], [x2, y2], [x, y], width, height) {
   const [dx, dy] = [x2 - x1, y2 - y1];
   if (Math.abs((x1 + x2) / 2 - x) > (Math.abs(dx) + width) / 2) return false;
   if (Math.abs((y1 + y2) / 2 - y) > (Math.abs(dy) + height) / 2) return false;
@@ -74,7 +79,7 @@ export class LabelRoom {
   }
 
   /** Takes the free centre with the least `drawback`, the earlier of equals. Returns it, if there is one. */
-  take(centres, width, height, drawback = () => 0) {
+  take(centres, width, height, drawback = (_centre) => 0) {
     const free = centres.filter((centre) => this.isFree(centre, width, height));
     const drawbacks = free.map(drawback);
     const chosen = free[drawbacks.indexOf(Math.min(...drawbacks))];

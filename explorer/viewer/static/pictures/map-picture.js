@@ -1,6 +1,7 @@
-import { bytes, number } from "../page.js";
+import { shownApart } from "../figures.js";
+import { bytes } from "../page.js";
 import { shadesOf } from "../player/sentences.js";
-import { disc, line, textWidth, write } from "./canvas.js";
+import { boxedSize, disc, line, textWidth, write, writeBoxed } from "./canvas.js";
 import { around, LabelRoom } from "./labels.js";
 import { CLOSED, DROPPED, OPEN, Places, UNSEEN } from "./places.js";
 
@@ -48,7 +49,9 @@ export class MapPicture extends Places {
     this.ground = bytes(scene.terrain).map((kind, cell) => [0, 2 + tints[this.heaviness?.[cell] ?? 0], 1][kind]);
     this.image = new ImageData(width, height);
     this.layer = new OffscreenCanvas(width, height);
-    const costs = most > least ? `${number(least)} to ${number(most)}, more where it is browner` : number(least);
+    const show = shownApart(levels);
+    this.costs = levels.map(show);
+    const costs = most > least ? `${show(least)} to ${show(most)}, more where it is browner` : show(least);
     const { blue, amber } = shadesOf(scene);
     const earlier = scene.edges_in_view ? "Thin: earlier ones. " : "";
     const lines = scene.long_edge ? `Dashed: this step's ${scene.long_edge}s onto Open. ${earlier}Thick` : "Line";
@@ -88,7 +91,10 @@ export class MapPicture extends Places {
     for (let y = north; y < south; y++) for (let x = west; x < east; x++) yield y * this.scene.width + x;
   }
 
-  /** The start, the goals, and a callout beside the cell in hand. Returns the room that they leave. */
+  /**
+   * The start, the goals, and a callout beside the cell in hand. Returns the room that they leave.
+   * If the start or the first goal has no room for its letter, it gets a callout too.
+   */
   #placeLabels(view, centre) {
     const room = new LabelRoom(view);
     const radius = Math.max(10, view.scale * 0.45);
@@ -100,10 +106,12 @@ export class MapPicture extends Places {
     ];
     for (const mark of marks)
       mark.lettered = mark.radius === radius && room.take([mark.at], 1.4 * radius, 1.4 * radius);
-    const text = this.#stateOf(...this.pointOf(this.current));
-    const [width, height] = [textWidth(text, CALLOUT, 600) + 14, CALLOUT + 10];
-    const at = room.take(around(centre(this.current), radius + 6, width, height), width, height);
-    return { room, marks, callout: at && { at, text, width, height } };
+    const inHand = { at: centre(this.current), text: this.#stateOf(...this.pointOf(this.current)), isInHand: true };
+    const callouts = [inHand, ...marks.slice(0, 2).filter((mark) => !mark.lettered)].map((named) => {
+      const size = boxedSize(named.text, CALLOUT);
+      return { ...named, centre: room.take(around(named.at, radius + 6, ...size, [1, 1.7, 2.6]), ...size) };
+    });
+    return { room, marks, callouts: callouts.filter((callout) => callout.centre) };
   }
 
   #drawCells(context, view, centre, room, colour) {
@@ -116,7 +124,7 @@ export class MapPicture extends Places {
         context.stroke();
       }
       if (!numbered || !this.ground[cell]) continue;
-      const [cost, size] = [number(this.scene.levels[this.heaviness[cell]]), Math.min(18, view.scale * 0.55)];
+      const [cost, size] = [this.costs[this.heaviness[cell]], Math.min(18, view.scale * 0.55)];
       const width = textWidth(cost, size);
       if (width < view.scale && room.isFree(centre(cell), width, size))
         write(context, cost, ...centre(cell), size, isOpen ? "#1d2430" : colour.ink);
@@ -137,7 +145,7 @@ export class MapPicture extends Places {
     }
     line(context, route, colour.paper, thickness + 2.5);
     line(context, route, colour.warm, thickness);
-    const { room, marks, callout } = this.#placeLabels(view, centre);
+    const { room, marks, callouts } = this.#placeLabels(view, centre);
     this.#drawCells(context, view, centre, room, colour);
     for (const { at, radius } of marks) {
       disc(context, at, radius);
@@ -146,17 +154,11 @@ export class MapPicture extends Places {
     }
     for (const { at, text, radius } of marks.filter((mark) => mark.lettered))
       write(context, text, at[0], at[1] + 1, radius * 1.3, colour.paper, 700);
-    Object.assign(context, { strokeStyle: colour.warm, lineWidth: 3, fillStyle: colour.paper });
+    Object.assign(context, { strokeStyle: colour.warm, lineWidth: 3 });
     disc(context, centre(this.current), Math.max(6, scale * 0.5));
     context.stroke();
-    if (!callout) return;
-    const { at, text, width, height } = callout;
-    context.beginPath();
-    context.roundRect(at[0] - width / 2, at[1] - height / 2, width, height, 6);
-    context.lineWidth = 1.5;
-    context.fill();
-    context.stroke();
-    write(context, text, at[0], at[1] + 1, CALLOUT, colour.ink, 600);
+    for (const { text, centre: at, isInHand } of callouts)
+      writeBoxed(context, text, at, CALLOUT, isInHand ? colour.warm : colour.ink, colour);
   }
 
   sketch(context, { left, top, across }, colour) {

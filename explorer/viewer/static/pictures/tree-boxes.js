@@ -1,5 +1,6 @@
 // What a node of a tree says, how much room that takes, and how it is drawn.
-import { number, shortened } from "../page.js";
+import { shownApart } from "../figures.js";
+import { number, real, shortened } from "../page.js";
 import { claim, cutName, LONGEST } from "../player/sentences.js";
 import { line, textWidth, write } from "./canvas.js";
 
@@ -33,39 +34,74 @@ export class Boxes {
     if (box.board) return `S${box.node}`;
     if (this.#isBareLeaf(box)) return "";
     if (box.change) return `S${box.node} ${shortened(box.change, 2 * LONGEST)}`;
-    const isCut = box.state.length > LONGEST && box.node >= 0;
+    const isCut = box.state.length > LONGEST && box.node >= 0 && !this.scene.written_out;
     return (isCut ? `S${box.node} ` : "") + (shortened(box.state, LONGEST) || "(empty)");
   }
 
-  #claim({ kind, value, cutoff, words }) {
-    if (words) return words;
-    const cut = cutoff && (this.scene.wins_only ? " ✂" : ` ✂${cutName(cutoff)}`);
-    return claim(this.scene, kind, value) + (cut ?? "");
+  #claim(event, show) {
+    const cut = event.cutoff && (this.scene.wins_only ? " ✂" : ` ✂${cutName(event.cutoff)}`);
+    return claim(this.scene, event, show) + (cut ?? "");
+  }
+
+  /** The figures that explain a node's turn. A move of a solution has none, nor has a game. */
+  #figures({ g, h, move }) {
+    const { figures, weight, game } = this.scene;
+    if (game || !figures || move !== undefined) return [];
+    if (figures !== "f" || h == null) return [figures === "h" ? h : g];
+    return [g, h, weight ? real(g) + weight * real(h) : g];
+  }
+
+  #costs(box, show) {
+    const [first = "", h, f] = this.#figures(box).map(show);
+    const { weight } = this.scene;
+    return h ? `${first}+${weight === 1 ? "" : `${number(weight)}×`}${h}=${f}` : first;
   }
 
   /** A leaf of a written-out tree shows its value before it is read. */
   #unreadValue(box) {
-    const value = this.scene.written_out && box.is_goal ? (box.events[0]?.value ?? box.h) : null;
-    return value === null ? "" : number(value);
+    return this.scene.written_out && box.is_goal ? (box.events[0]?.value ?? box.h) : null;
   }
 
-  #edgeLabel(box) {
+  #edgeLabel(box, show) {
     const saysMore = this.#isBareLeaf(box) || (this.scene.names_moves && box.action !== box.state);
     const move = saysMore ? shortened(box.action ?? "", box.change ? LONGEST : 14) : "";
-    return typeof box.probability === "number" ? `${move} p=${number(box.probability)}`.trim() : move;
+    return typeof box.probability === "number" ? `${move} p=${show(box.probability)}`.trim() : move;
   }
 
-  /** Gives each box its texts, its `width` and its `slot`, which has room for the label above it. Returns the height. */
+  /** Gives each box its texts, and each event its `words`. Returns the widest that an event of a game could have. */
+  #spell(boxes) {
+    const values = boxes.flatMap((box) => [this.#unreadValue(box), ...box.events.map(({ value }) => value)]);
+    const show = shownApart([...values, ...boxes.flatMap((box) => this.#figures(box))]);
+    const showChance = shownApart(boxes.map((box) => box.probability));
+    const possible = boxes.flatMap((box) => box.events.map(({ words }) => words));
+    for (const box of boxes) {
+      const value = this.#unreadValue(box);
+      const figures = value == null ? this.#costs(box, show) : show(value);
+      Object.assign(box, { name: this.#name(box), edgeLabel: this.#edgeLabel(box, showChance), figures });
+      for (const event of box.events) event.words ??= this.#claim(event, show);
+    }
+    const bound = this.scene.prunes ? { kind: "lower", cutoff: "alpha" } : {};
+    for (const value of this.scene.folds ? [] : new Set(values))
+      if (value != null) possible.push(this.#claim({ ...bound, value }, show));
+    const wider = (a, b) => (this.#width(b) > this.#width(a) ? b : a);
+    return possible.filter(Boolean).reduce(wider, "");
+  }
+
+  /**
+   * Gives each box its `width` and its `slot`, which has room for the label above it. Returns the height.
+   * Every box has room for whatever could become of it, so that its width does not tell what will.
+   */
   measure(boxes) {
+    const widestClaim = this.#spell(boxes);
+    const lastStep = this.scene.game ? 0 : boxes.reduce((last, box) => Math.max(last, box.step ?? 0), 0);
     let height = 0;
     for (const box of boxes) {
-      Object.assign(box, { name: this.#name(box), edgeLabel: this.#edgeLabel(box) });
-      const last = [box.costs, this.#unreadValue(box), ...box.events.map((event) => this.#claim(event))];
-      const heading = box.step && !this.scene.game ? `${box.name} #${box.step}` : box.name;
+      const last = [box.figures, this.scene.written_out && box.is_goal ? "" : widestClaim];
+      const heading = lastStep ? `${box.name} #${lastStep}` : box.name;
       const { board } = box;
       if (board) box.cell = Math.max(cellOf(board), ...board.flat().map((cell) => this.#width(cell) + 2));
       const boardWidth = board ? Math.max(...board.map((row) => row.length)) * box.cell : 0;
-      const inner = Math.max(boardWidth, ...[heading, ...new Set(last)].map((text) => this.#width(text)));
+      const inner = Math.max(boardWidth, ...[heading, ...last].map((text) => this.#width(text)));
       box.width = Math.max(24, inner + (box.player && box.player !== "max" && !box.is_goal ? 18 : 10));
       box.slot = Math.max(box.width, this.#width(box.edgeLabel));
       const lines = 1 + last.some(Boolean);
@@ -132,7 +168,8 @@ export class Boxes {
       this.scene.game ? 400 : 600,
     );
     if (box.board) this.#drawBoard(context, box, x, y + PADDING + LINE + 1, ink, colour);
-    const last = event ? this.#claim(event) : box.costs || this.#unreadValue(box);
+    const awaitsItsH = this.scene.lazy && box.above && !isSettled;
+    const last = event?.words ?? (awaitsItsH ? "" : box.figures);
     const level = box.name ? y + height - PADDING - LINE / 2 : y + height / 2;
     write(context, last, x, level + 1, TEXT, event?.cutoff ? colour.warm : ink, event ? 700 : 400);
     // A game's position is often named by a number, which must not run into its value.

@@ -93,7 +93,7 @@ export class TreePicture {
     const first = Math.max(0, move - NEARBY_MOVES);
     const chain = moves
       .slice(first, move + NEARBY_MOVES)
-      .map((item) => ({ ...item, key: item.move, parent: item.move - 1, events: [], costs: "" }));
+      .map((item) => ({ ...item, key: item.move, parent: item.move - 1, events: [] }));
     this.#tree = this.#build(chain);
     for (const box of this.#tree.boxes) Object.assign(box, { seen: true, marked: box.move <= move });
     Object.assign(this, { step: null, showsSearch: false, current: this.#tree.boxes[move - first] });
@@ -110,12 +110,18 @@ export class TreePicture {
     return { x: left, y: 0, width: right - left, height: lowest + height || 1 };
   }
 
+  /** The room that is kept for nodes to come would tell a student which moves of a game are searched. */
+  get #mayPlaceAll() {
+    const { whole, game, written_out, foresight } = this.scene;
+    return whole && (foresight || written_out || !game);
+  }
+
   arrange(room) {
     const tree = this.#tree;
     for (const box of tree.boxes) box.toward = null;
     tree.wholeBounds ??= this.#layOut(() => true);
     const wholeScale = Math.min(room.width / tree.wholeBounds.width, room.height / tree.wholeBounds.height);
-    this.isStill = (this.scene.whole || !this.showsSearch) && wholeScale >= SMALLEST;
+    this.isStill = (this.#mayPlaceAll || !this.showsSearch) && wholeScale >= SMALLEST;
     if (!this.isStill) {
       const latest = this.scene.game ? this.current?.children.findLast((child) => child.seen) : null;
       for (let box = latest ?? this.current; box?.above; box = box.above) box.above.toward = box;
@@ -127,13 +133,20 @@ export class TreePicture {
     const roomy = Math.min(
       FOLLOWING,
       room.height / threeLevels,
-      this.scene.whole ? room.width / tree.widestFamily : Infinity,
+      this.#mayPlaceAll ? room.width / tree.widestFamily : Infinity,
     );
     this.scale = this.isStill ? Math.min(LARGEST, wholeScale) : Math.max(1, roomy);
   }
 
   readableScale() {
     return this.scale;
+  }
+
+  /** Boxes that the overview should not cover: the current one, and then its family. */
+  get essentials() {
+    const { current } = this;
+    const family = current ? [current, current.above, ...current.children].filter((box) => box?.placed) : [];
+    return family.map(({ x, y, width }) => ({ x: x - width / 2, y, width, height: this.#tree.height }));
   }
 
   /** Boxes to have in view, the most complete first: the current one with the levels above and below it. */

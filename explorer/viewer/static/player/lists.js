@@ -1,4 +1,5 @@
 // The lists beside the picture: Open and Closed, a step's successors, a game's events, or the moves of the solution.
+import { figuresOfFrame } from "../figures.js";
 import { element, number } from "../page.js";
 import { LongList } from "./long-list.js";
 import { claim, figuresOf, lineOf, nameOf, stateText } from "./sentences.js";
@@ -10,12 +11,12 @@ const LISTS = {
   open: { title: "Open", order: "next first", of: (frame) => [frame.open_size, frame.open_nodes] },
   closed: {
     title: "Closed",
-    order: "newest first",
+    order: "newest",
     of: (frame) => [frame.closed_size, frame.closed_nodes.toReversed()],
   },
   generated: {
     title: "Generated",
-    order: "at this step, less any that were pruned",
+    order: "if not pruned",
     of: (frame) => [frame.generated_size, frame.generated],
   },
   quantities: { of: (frame) => [frame.quantities_size, frame.quantities] },
@@ -53,18 +54,18 @@ export class Lists {
 
   #events(link) {
     const bounds = this.scene.prunes && !this.scene.wins_only ? { α: "alpha", β: "beta" } : {};
-    const cells = (event) => [
+    const cells = (event, show) => [
       link(event),
       number(event.step),
-      claim(this.scene, event.kind, event.value) + (event.cutoff ? " ✂" : ""),
-      ...Object.values(bounds).map((name) => number(event[name])),
+      claim(this.scene, event, show) + (event.cutoff ? " ✂" : ""),
+      ...Object.values(bounds).map((name) => show(event[name])),
     ];
     const headings = ["newest first", "event", "value", ...Object.keys(bounds)];
     return new LongList({ id: "events", title: "Events", headings, cells });
   }
 
   #quantities(link) {
-    const cells = ({ of, name, value }) => [link(of), name, number(value)];
+    const cells = ({ of, name, value }, show) => [link(of), name, show(value)];
     return new LongList({
       id: "quantities",
       title: "Worked out",
@@ -75,7 +76,7 @@ export class Lists {
 
   #nodes(id, link) {
     const figures = id === "closed" ? [] : figuresOf(this.scene);
-    const cells = (item) => [link(item), ...figures.map((name) => number(item[name]))];
+    const cells = (item, show) => [link(item), ...figures.map((name) => show(item[name]))];
     const { title, order } = LISTS[id];
     const list = new LongList({ id, title, headings: [order, ...figures], cells });
     if (id === "open" && this.scene.sorted_by) list.root.title = `Open is sorted by ${this.scene.sorted_by}.`;
@@ -95,9 +96,11 @@ export class Lists {
     this.#stacked ||= isWide || figures > 3 || leading.some((item) => this.#name(item).length > LONG_NAME);
     this.root.classList.toggle("stacked", this.#stacked);
     this.#choose(this.ofSearch);
+    const beside = figuresOfFrame(frame);
     this.ofSearch.forEach((list, i) => {
       const [size, first] = contents[i];
-      list.show({ size, first, fetch: (offset, limit) => this.source.rows(list.root.id, frame.step, offset, limit) });
+      const fetch = (offset, limit) => this.source.rows(list.root.id, frame.step, offset, limit);
+      list.show({ size, first, fetch, beside });
     });
   }
 

@@ -1,4 +1,5 @@
 // A list of any length that scrolls in full. Only the rows in sight are fetched and made.
+import { figuresOfRows, shownApart } from "../figures.js";
 import { element, number, tableParts } from "../page.js";
 import { Task } from "../task.js";
 
@@ -8,8 +9,9 @@ const TALLEST = 5e6; // pixels; browsers cannot scroll much further, so a longer
 export class LongList {
   #list = { size: 0, first: [] };
   #fetching = new Task();
+  #firstWritten = 0; // the place in the list of the table's first row
 
-  /** `cells(item)` gives a row. Its first cell is a name, which is cut to the room that the figures leave. */
+  /** `cells(item, show)` gives a row. Its first cell is a name, which is cut to the room that the figures leave. */
   constructor({ id, title, headings, cells }) {
     Object.assign(this, { headings, cells });
     this.count = element("span", { className: "faint" });
@@ -20,18 +22,37 @@ export class LongList {
     this.scroller.onscroll = () => this.#fill();
     new ResizeObserver(() => {
       this.height = this.scroller.clientHeight;
+      if (this.#focused !== undefined) this.#scrollTo(this.#focused);
       this.#fill();
     }).observe(this.scroller);
     this.height = 0;
   }
 
-  /** `first` holds the first items, and `fetch(offset, limit)` gives others. `current` is a row to mark and show. */
-  show({ size, first, fetch, current }) {
-    this.#list = { size, first, fetch, current };
+  /**
+   * `first` holds the first items, and `fetch(offset, limit)` gives others. `current` is a row to mark and show.
+   * `beside` has the figures that are on the page with it.
+   */
+  show({ size, first, fetch, current, beside = [] }) {
+    this.#list = { size, first, fetch, current, beside };
     this.count.textContent = number(size);
     this.room.style.height = `${this.#roomHeight}px`;
-    if (current !== undefined) this.scroller.scrollTop = (current + 1.5) * ROW - this.height / 2;
+    if (current !== undefined) this.#scrollTo(current);
     this.#fill();
+  }
+
+  #scrollTo(place) {
+    const lastOffset = Math.max(1, this.#list.size - this.#inSight);
+    this.scroller.scrollTop = ((place - (this.#inSight >> 1)) / lastOffset) * (this.#roomHeight - this.height);
+  }
+
+  /** The place in the list of the row that has the keyboard's focus. A page around this one may have it instead. */
+  get #focused() {
+    const row = document.activeElement?.closest("tr");
+    return this.table.contains(row) && document.hasFocus() ? this.#firstWritten + row.sectionRowIndex : undefined;
+  }
+
+  get #inSight() {
+    return Math.max(1, Math.floor(this.height / ROW) - 1);
   }
 
   get #roomHeight() {
@@ -40,7 +61,7 @@ export class LongList {
 
   #fill() {
     const { size, first, fetch } = this.#list;
-    const inSight = Math.max(1, Math.floor(this.height / ROW) - 1);
+    const inSight = this.#inSight;
     const share = Math.min(1, this.scroller.scrollTop / Math.max(1, this.#roomHeight - this.height));
     const offset = Math.round(share * Math.max(0, size - inSight));
     const count = Math.min(inSight, size - offset);
@@ -59,8 +80,15 @@ export class LongList {
   }
 
   #write(offset, items) {
-    this.table.replaceChildren(...tableParts(this.headings, items.map(this.cells), (column) => column > 0));
-    this.table.tBodies[0].rows[this.#list.current - offset]?.setAttribute("aria-current", "step");
+    const focused = this.#focused;
+    const show = shownApart([...(this.#list.beside ?? []), ...figuresOfRows(items)]);
+    const cells = items.map((item) => this.cells(item, show));
+    this.table.replaceChildren(...tableParts(this.headings, cells, (column) => column > 0));
+    this.#firstWritten = offset;
+    const { rows } = this.table.tBodies[0];
+    rows[this.#list.current - offset]?.setAttribute("aria-current", "step");
+    if (focused !== undefined)
+      (rows[focused - offset]?.querySelector("button") ?? this.scroller).focus({ preventScroll: true });
     this.table.classList.remove("stale");
   }
 }

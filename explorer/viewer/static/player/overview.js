@@ -1,12 +1,16 @@
 // The whole picture, small, in a corner. A click in it moves the view there.
 // A tree that is too large to hold is shown by a sample of its steps, and a click goes to the nearest of those.
 import { disc } from "../pictures/canvas.js";
+import { overlap } from "../pictures/labels.js";
 
 const MARGIN = 5;
+const [INSET, CLEARANCE] = [6, 24]; // pixels from the canvas's edges, and from what it should not cover
 
 export class Overview {
   /** The sample of a large tree, once it has come. */
   outline = null;
+  #corner = 0;
+  #isHeld = false;
 
   constructor(root, picture, camera, { onLook, onStep }) {
     Object.assign(this, { root, picture, camera });
@@ -19,6 +23,9 @@ export class Overview {
     };
     root.onpointerdown = point;
     root.onpointermove = point;
+    root.onpointerenter = root.onpointerleave = ({ type }) => {
+      this.#isHeld = type === "pointerenter";
+    };
   }
 
   get #isSampled() {
@@ -59,13 +66,43 @@ export class Overview {
     context.fill();
   }
 
+  /** The boxes that it could take. */
+  get #corners() {
+    const [{ offsetWidth: width, offsetHeight: height }, canvas] = [this.root, this.camera.size];
+    const [xs, ys] = [canvas.width - width, canvas.height - height].map((spare) => [INSET, spare - INSET]);
+    return ys.flatMap((y) => xs.map((x) => ({ x, y, width, height })));
+  }
+
+  /**
+   * Moves to the corner that hides the fewest of the picture's `essentials`, and never the first of them, which is the
+   * node in hand. It stays where it is if that is as good, and while the pointer is on it.
+   */
+  #chooseCorner() {
+    const { scale, left, top } = this.camera.view;
+    const [inHand, ...others] = (this.picture.essentials ?? this.picture.focus).map(({ x, y, width, height }) => ({
+      x: left + scale * x - CLEARANCE,
+      y: top + scale * y - CLEARANCE,
+      width: scale * width + 2 * CLEARANCE,
+      height: scale * height + 2 * CLEARANCE,
+    }));
+    const corners = this.#corners;
+    if (this.#isHeld) return corners[this.#corner];
+    const hidden = corners.map((corner) =>
+      inHand && overlap(corner, inHand) ? Infinity : others.filter((box) => overlap(corner, box)).length,
+    );
+    const fewest = Math.min(...hidden);
+    if (hidden[this.#corner] > fewest) this.#corner = hidden.indexOf(fewest);
+    return fewest < Infinity ? corners[this.#corner] : null;
+  }
+
   /** Shows or hides itself, and returns the box of the stage's canvas that it covers, if any. */
   place() {
     const isChain = !this.picture.steady && !this.picture.showsSearch;
     this.root.hidden = isChain || (!this.#isSampled && this.camera.seesAll);
-    if (this.root.hidden) return null;
-    const { offsetLeft: x, offsetTop: y, offsetWidth: width, offsetHeight: height } = this.root;
-    return { x, y, width, height };
+    const box = this.root.hidden ? null : this.#chooseCorner();
+    if (box) this.root.style.translate = `${box.x}px ${box.y}px`;
+    else this.root.hidden = true;
+    return box;
   }
 
   draw(context, { x, y, width, height }, colour) {

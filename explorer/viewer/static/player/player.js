@@ -17,7 +17,7 @@ export class Player {
 
   /** `source` is a ServedSource or a FileSource. */
   static async open(root, source) {
-    return new Player(root, source, await Stage.open($(".stage", root), { source }));
+    return new Player(root, source, await Stage.open($(".stage", root), { source, foresight: true }));
   }
 
   constructor(root, source, stage) {

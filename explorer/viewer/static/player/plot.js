@@ -1,15 +1,12 @@
 // Two series over the whole run, side by side, with a cursor at the step. A click seeks.
-import { number } from "../page.js";
-import { colours, freshContext, line, onRedraw, write } from "../pictures/canvas.js";
+import { same, shownApart } from "../figures.js";
+import { colours, freshContext, line, onRedraw, textWidth, write } from "../pictures/canvas.js";
 
 const [GAP, CAPTION] = [12, 36];
 
-/** With as many digits as it takes to tell the ends apart. */
 function range(low, high) {
-  if (low === high) return `always ${number(low)}`;
-  const precise = (digits) => (value) => value.toLocaleString("en", { maximumSignificantDigits: digits });
-  const spell = [number, ...[6, 9, 12, 17].map(precise)].find((candidate) => candidate(low) !== candidate(high));
-  return `${spell(low)} to ${spell(high)}`;
+  const show = shownApart([low, high]);
+  return same(low, high) ? `always ${show(low)}` : `${show(low)} to ${show(high)}`;
 }
 
 export class Plot {
@@ -52,7 +49,7 @@ export class Plot {
     this.#series.forEach(({ title, points, low, high, caption }, column) => {
       const left = column * (width + GAP);
       const across = (step) => left + 2 + ((width - 4) * step) / Math.max(1, this.last);
-      const level = (value) => CAPTION + 4 + (height - 8) * (high > low ? (high - value) / (high - low) : 0.5);
+      const level = (value) => CAPTION + 4 + (height - 8) * (same(low, high) ? 0.5 : (high - value) / (high - low));
       context.fillStyle = colour.panel;
       context.fillRect(left, CAPTION, width, height);
       line(
@@ -67,8 +64,9 @@ export class Plot {
         colour.warm,
         2,
       );
-      write(context, title, left, 9, 13, colour.ink, 600);
-      write(context, caption, left, 26, 12, colour.faint);
+      const fitting = (text, size, weight) => size * Math.min(1, width / textWidth(text, size, weight));
+      write(context, title, left, 9, fitting(title, 13, 600), colour.ink, 600);
+      write(context, caption, left, 26, fitting(caption, 12), colour.faint);
     });
   }
 }

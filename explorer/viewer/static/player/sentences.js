@@ -1,4 +1,5 @@
 // A run's steps in words.
+import { figuresOfFrame, shownApart } from "../figures.js";
 import { number, shortened } from "../page.js";
 
 const LONGEST_IN_A_SENTENCE = 60;
@@ -26,9 +27,9 @@ export const lineOf = (scene) => scene.line ?? "solution";
 export const cutName = (cutoff) => (cutoff === "alpha" ? "α" : "β");
 
 /** What a game's event says of a node's value. */
-export function claim(scene, kind, value) {
+export function claim(scene, { kind, value }, show) {
   if (scene.wins_only) return value > 0 ? "solvable" : "unsolvable";
-  return ({ lower: "≥", upper: "≤" }[kind] ?? "") + number(value);
+  return ({ lower: "≥", upper: "≤" }[kind] ?? "") + show(value);
 }
 
 /** The figures that explain a search's choices. */
@@ -37,29 +38,31 @@ export const figuresOf = (scene) => [
   ...(scene.sorted_by ? ["priority"] : []),
 ];
 
-const spelledFigures = (scene, item) =>
+const spelledFigures = (scene, item, show) =>
   figuresOf(scene)
-    .map((name) => `${name}\u00a0=\u00a0${number(item[name])}`)
+    .map((name) => `${name}\u00a0=\u00a0${show(item[name])}`)
     .join(", ");
 
-function tellEvent(scene, event) {
+function tellEvent(scene, event, show) {
   const players = scene.wins_only ? { max: "OR node", min: "AND node" } : { max: "MAX", min: "MIN" };
   const role = event.kind === "leaf" ? "leaf" : (players[event.player] ?? "chance node");
-  const verdict = `is ${scene.wins_only ? "" : "worth "}${claim(scene, event.kind, event.value)}`;
+  const verdict = `is ${scene.wins_only ? "" : "worth "}${claim(scene, event, show)}`;
   const cut = scene.wins_only
     ? ", so no other move is tried"
     : `, so ${cutName(event.cutoff)} cuts off its other moves`;
   return `Event ${number(event.step)}: ${role} ${fullName(scene, event)} ${verdict}${event.cutoff ? cut : ""}.`;
 }
 
-export function tellStep(scene, frame) {
+/** `shown` has this frame, and any other that is on the page with it. */
+export function tellStep(scene, frame, shown = [frame]) {
   if (frame.sentence) return frame.sentence;
   if (!frame.step) return "Before the first step.";
-  if (scene.game) return tellEvent(scene, frame.events.at(-1));
+  const show = shownApart(shown.flatMap(figuresOfFrame));
+  if (scene.game) return tellEvent(scene, frame.events.at(-1), show);
   const { expanded } = frame;
   const side = expanded.direction === "backward" ? " in the search from the goal" : "";
-  const bound = frame.iteration ? ` Iteration ${frame.iteration}, bound ${number(frame.bound)}.` : "";
-  return `Step ${number(frame.step)}: expand ${fullName(scene, expanded)}${side}, with ${spelledFigures(scene, expanded)}.${bound}`;
+  const bound = frame.iteration ? ` Iteration ${frame.iteration}, bound ${show(frame.bound)}.` : "";
+  return `Step ${number(frame.step)}: expand ${fullName(scene, expanded)}${side}, with ${spelledFigures(scene, expanded, show)}.${bound}`;
 }
 
 /** `moves` is the solution, whose first item is the start. */

@@ -57,8 +57,11 @@ export class Stage {
   #glide = null;
   #lastChange = 0;
 
-  /** `source` answers questions about the run. It waits for as many tries as it takes. */
-  static open(root, { source, ...listeners }) {
+  /**
+   * `source` answers questions about the run. It waits for as many tries as it takes.
+   * With `foresight`, a tree may keep room for the nodes of later steps.
+   */
+  static open(root, { source, foresight = false, ...listeners }) {
     const sign = new LoadingSign(root);
     const fault = (error, retry) => {
       sign.lower();
@@ -67,7 +70,7 @@ export class Stage {
     sign.raise("Loading the run…");
     return new Promise((opened) => {
       new Task({ fault }).latest(source.scene, (scene) =>
-        opened(Object.assign(new Stage(root, source, scene), listeners)),
+        opened(Object.assign(new Stage(root, source, { ...scene, foresight }), listeners)),
       );
     });
   }
@@ -115,6 +118,16 @@ export class Stage {
       this.#paintShown();
       this.onMove(moves, move, this);
     });
+  }
+
+  /** Tells the picture of the other runs' frames. In playback it is drawn again soon enough. */
+  standBeside(frames) {
+    this.picture.framesBeside = frames;
+    if (this.shown && !this.#wanted.playing && !this.#isGliding) this.#draw();
+  }
+
+  get #isGliding() {
+    return this.#glide !== null && performance.now() - this.#glide.began < GLIDE;
   }
 
   #arrive(frame, data) {
@@ -234,7 +247,11 @@ export class Stage {
   #listenToPointer() {
     const { canvas, camera } = this;
     let grip = null;
+    // In another page's frame, the wheel and a swipe up or down are for scrolling that page.
+    const isFramed = window.top !== window;
+    canvas.classList.toggle("framed", isFramed);
     const wheel = (event) => {
+      if (isFramed && !event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
       const factor = Math.exp(-Math.sign(event.deltaY) * Math.min(0.25, Math.abs(event.deltaY) / 200));
       this.#look(() => camera.zoom(factor, [event.offsetX, event.offsetY]));

@@ -5,10 +5,18 @@ import { Transport } from "../../../viewer/static/player/transport.js";
 import { PageState } from "../../../viewer/static/state.js";
 import { ServedSource } from "../served-source.js";
 
-function onFrame(frame, stage) {
-  const [now, ending] = [".now", ".ending"].map((part) => $(part, stage.root.parentElement));
-  now.textContent = tellStep(stage.scene, frame);
-  Object.assign(ending, { textContent: frame.ending, hidden: !frame.ending });
+const frames = new Map(); // the latest of each stage
+
+/** Both sides are told again, since each needs enough digits to differ from the other. */
+function onFrame(latest, changed) {
+  frames.set(changed, latest);
+  const shown = [...frames.values()];
+  for (const [stage, frame] of frames) {
+    const [now, ending] = [".now", ".ending"].map((part) => $(part, stage.root.parentElement));
+    now.textContent = tellStep(stage.scene, frame, shown);
+    Object.assign(ending, { textContent: frame.ending, hidden: !frame.ending });
+    stage.standBeside(shown);
+  }
 }
 
 const onPick = (state, stage) => location.assign(`/runs/${stage.root.dataset.run}?${new URLSearchParams({ state })}`);
@@ -16,7 +24,7 @@ const onFault = () => transport.pause();
 const onWant = ({ step }) => transport.seek(step);
 
 const open = (root) =>
-  Stage.open(root, { source: new ServedSource(root.dataset.run), onFrame, onPick, onFault, onWant });
+  Stage.open(root, { source: new ServedSource(root.dataset.run), foresight: true, onFrame, onPick, onFault, onWant });
 const stages = await Promise.all(all(".stage").map(open));
 const state = new PageState({ address: { step: 0 } });
 const transport = new Transport($(".transport"), (step) => state.set({ step }));
@@ -25,4 +33,4 @@ state.watch(({ step }) => {
   transport.place(step);
   for (const stage of stages) stage.show(transport.step, transport.playing);
 });
-$("#diverge")?.addEventListener("click", ({ target }) => transport.seek(Number(target.dataset.step)));
+for (const button of all("button[data-step]")) button.onclick = () => transport.seek(Number(button.dataset.step));
