@@ -27,6 +27,7 @@ const [NAME, SMALL_NAME, COST, FIGURE] = [16, 13, 14, 15]; // sizes of text
 export const LEADING = 2; // pixels between two lines
 const [NEARER, CLEARLY_NEARER] = [5, 9]; // pixels by which a label must be, and should be, nearer its own node
 const CLOSE = 15; // pixels from a node's centre; a label that is further off must be twice as far from any other
+const REACH = 70; // pixels beyond a label's own size within which another node could be its rival
 const SHARES = [0.5, 0.58, 0.42, 0.66, 0.34, 0.74, 0.26]; // where along an arc its cost may stand
 const CALLOUT_REACHES = [1, 1.7, 2.6, 3.6];
 const WORTH_A_NODE = 150; // pixels that a box will move to be clear of one more node
@@ -64,7 +65,9 @@ export class GraphLabels {
    */
   #neighbours(place, width, height) {
     const { at, places } = this.#projected;
-    const isNear = (/** @type {number} */ other) => gapTo(at[other], at[place], 2 * width, 2 * height) < 4 * CLOSE;
+    const [[x, y], across, down] = [at[place], width + REACH, height + REACH];
+    const isNear = (/** @type {number} */ other) =>
+      Math.abs(at[other][0] - x) < across && Math.abs(at[other][1] - y) < down;
     return places.filter((other) => other !== place && isNear(other)).map((other) => at[other]);
   }
 
