@@ -89,6 +89,11 @@ class RunRecord:
         return self.family is Family.PATHS
 
     @property
+    def is_enumeration(self) -> bool:
+        """It set out to record all that its start can reach."""
+        return not self.search_kind.seeks_a_goal
+
+    @property
     def is_game(self) -> bool:
         return self.discipline.is_game
 

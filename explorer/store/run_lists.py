@@ -23,7 +23,7 @@ def enumerations_of(store: Store, run: RunRecord) -> list[RunRecord]:
     """The traces that set out to hold all that the start of this run's problem can reach, the newest first."""
     same_problem, traced = runs.c.problem_key == run.problem_key, runs.c.record.in_(("full", "packed"))
     found = list_records(store, same_problem, traced, order=runs.c.id.desc())
-    return [one for one in found if not (one.search_kind.seeks_a_goal or one.is_imported)]
+    return [one for one in found if one.is_enumeration and not one.is_imported]
 
 
 def exact_answers_to(store: Store, run: RunRecord) -> list[RunRecord]:

@@ -4,17 +4,17 @@ import re
 
 from explorer.analysis.replay.frames import Frame, Step
 from explorer.errors import shorten
+from explorer.render.advice import without_commands
 from explorer.render.findings.runs import outcome
 from explorer.store.records import RunRecord
 from explorer.trace import Status
 
-_ADVICE = re.compile(r"(?:;|, so) [^;]*(?<![\w-])--[a-z][^;]*")
 _FLAG = re.compile(r"(?<![\w-])--([a-z][a-z-]*)")
 
 
 def plain_outcome(run: RunRecord) -> str:
-    """A viewer has no command line. So advice to give a flag is left out, and a limit's flag is spelled as words."""
-    return _FLAG.sub(lambda flag: flag[1].replace("-", " "), _ADVICE.sub("", outcome(run)))
+    """A viewer has no command line. So a flag that is left in a stored message is spelled as words."""
+    return _FLAG.sub(lambda flag: flag[1].replace("-", " "), without_commands(outcome(run)))
 
 
 def _last_act(run: RunRecord, path: list[str], last: Frame | Step) -> str:

@@ -41,7 +41,7 @@ def _about_space(
     """`chosen` is the heuristic that the page is about: empty for the run's own, and None if it is about none."""
     store, own = here.explorer.store, _own_search(request, here, run)
     instance = known_instance(store, run)
-    needs_no_more = run.is_imported or (complete and run.search_kind.seeks_a_goal)
+    needs_no_more = run.is_imported or (complete and not run.is_enumeration)
     return page(
         request,
         f"findings/{name}",

@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from explorer.web.advice import without_commands
+from explorer.render.advice import without_commands
 
 MAX_UPLOAD = 32 * 2**20
 _OPEN_TO_ALL = "/page.css"  # the page that asks for the token needs it

@@ -32,7 +32,7 @@ class Rest:
 
 def _page_of(other: RunRecord | None, run: Run, name: str, chosen: str | None, own: Run) -> str | None:
     """None if the other run cannot show this heuristic. No run stands for one that is still to be recorded."""
-    query: dict[str, object] = {"for": own.id} if own.search_kind.seeks_a_goal else {}
+    query: dict[str, object] = {} if own.is_enumeration else {"for": own.id}
     has_own = other is None or all(getattr(other, key) == getattr(run, key) for key in _HEURISTIC)
     own_is_built_in = run.heuristic_input is None and run.heuristic_source is None and is_restorable(run.kind)
     if chosen or (chosen is not None and not has_own):

@@ -11,9 +11,9 @@ from explorer.formats.loader import COMPANIONS
 from explorer.formats.settings import SETTINGS
 from explorer.formats.text.ambiguity import AmbiguityError
 from explorer.option import flag
+from explorer.render.advice import without_commands
 from explorer.render.document import Block, Document, Link, Table
 from explorer.search.options import OPTIONS
-from explorer.web.advice import without_commands
 
 _FLAG = re.compile(
     r"""

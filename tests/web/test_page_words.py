@@ -24,7 +24,7 @@ NEVER_ON_A_PAGE = (
     # Of the text replay, and of options of `draw` that no download gives.
     *("analysis/replay/frames.py", "analysis/and_or/replay.py", "render/pictures/"),
     # They are what turns a flag into a page's words.
-    *("web/advice.py", "web/wording.py", "web/form/offers.py"),
+    *("render/advice.py", "web/wording.py", "web/form/offers.py"),
 )
 NEVER_SHOWN = (
     *("--scores needs", "to add runs to it", "No runs yet. Try", "Save this as suite.toml", "print alike"),
@@ -37,6 +37,7 @@ NEVER_SHOWN = (
 
 def text_of(html):
     html = re.sub(r"<(script|style)\b.*?</\1>", "", html, flags=re.DOTALL)
+    html = re.sub(r"<(summary|li)><code>\w+</code>", "", html)  # a table or a column may be named like a command
     shown = re.sub(r"<[^>]*>", " ", re.sub(r"</?code>", "`", html))
     return unescape(" ".join([shown, *re.findall(r'(?:title|placeholder|data-question)="([^"]*)"', html)]))
 

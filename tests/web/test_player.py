@@ -282,7 +282,9 @@ def test_the_player_advises_no_flag(page, ex):
     stopped = ex.run("romania", max_generated=4)
     assert "--record" in stopped.message
     page.goto("/runs/1?step=99")
-    expect(page.locator("#ending")).to_have_text("The search ends, limit: stopped at max generated 4.")
+    expect(page.locator("#ending")).to_have_text(
+        "The search ends, limit: stopped at its limit of 4 generated nodes; raise it, or record only a summary."
+    )
     page.goto("about:blank")
     page.set_content(stopped.player().html)
     expect(page.locator("header .faint")).to_have_text("limit: stopped at max generated 4")

@@ -66,7 +66,7 @@ def remedy_for(run: RunRecord) -> str:
     """How to get the rest of the space, for the command line. Nothing can be recorded in someone else's search."""
     if run.is_imported:
         return ""
-    if not run.search_kind.seeks_a_goal and run.status == Status.LIMIT:
+    if run.is_enumeration and run.status == Status.LIMIT:
         return "recording the rest stopped at a budget, such as `--max-generated`"
     return "`--complete` records the rest"
 

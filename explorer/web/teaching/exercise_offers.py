@@ -18,30 +18,30 @@ def _field(key: str, usual: object, hint: str = "") -> dict[str, Any]:
     return {"key": key, "type": _TYPES.get(type(usual), "text"), "usual": usual, "hint": hint, "choices": []}
 
 
-def _rule(key: str, kind: QuestionKind) -> dict[str, Any]:
+def _rule(key: str, traits: QuestionKind) -> dict[str, Any]:
     option = OPTIONS[OPTION_KEYS[key]]
-    takers = [name for name in kind.algorithms if find_algorithm(name).takes(option.name)]
+    takers = [name for name in traits.algorithms if find_algorithm(name).takes(option.name)]
     field = _field(key, None, option.help)
     return field | {"type": _TYPES.get(option.type, "text"), "choices": option.choices, "takers": takers}
 
 
-def _size(key: str, kind: QuestionKind) -> dict[str, Any]:
+def _size(key: str, traits: QuestionKind) -> dict[str, Any]:
     """It shows no default that hangs on the algorithms."""
-    field = _field(key, kind.shape[key], kind.hints.get(key, ""))
-    return field | {"usual": None} if key in kind.shape_by_cost else field
+    field = _field(key, traits.shape[key], traits.hints.get(key, ""))
+    return field | {"usual": None} if key in traits.shape_by_cost else field
 
 
-def _offer(kind: QuestionKind) -> dict[str, Any]:
-    counted = "leaves that alphabeta reads" if kind.is_game else "for each algorithm"
+def _offer(traits: QuestionKind) -> dict[str, Any]:
+    counted = "leaves that alphabeta reads" if traits.is_game else "for each algorithm"
     expansions = _field("expansions", None, f"{counted}, up to {MOST_EXPANSIONS}") | {"type": "range"}
-    rules = [_rule(key, kind) for key in OPTION_KEYS if not (kind.is_game and key == "depth")]
+    rules = [_rule(key, traits) for key in OPTION_KEYS if not (traits.is_game and key == "depth")]
     return {
-        "algorithms": {name: title_of(name) for name in kind.algorithms},
-        "requirements": {name: REQUIREMENTS[name].meaning for name in kind.requirements},
-        "fields": [_field("points", POINTS), *(_size(key, kind) for key in kind.shape), expansions],
+        "algorithms": {name: title_of(name) for name in traits.algorithms},
+        "requirements": {name: REQUIREMENTS[name].meaning for name in traits.requirements},
+        "fields": [_field("points", POINTS), *(_size(key, traits) for key in traits.shape), expansions],
         "rules": [rule for rule in rules if rule["takers"]],
     }
 
 
 def offers() -> dict[str, Any]:
-    return {name: _offer(kind) for name, kind in KINDS.items()}
+    return {name: _offer(traits) for name, traits in KINDS.items()}
