@@ -123,7 +123,7 @@ def test_an_edge_of_a_stored_or_uploaded_graph_can_be_changed(page, ex, write):
     page.fill("#edges", page.input_value("#edges").replace("Arad,Sibiu,140", "Arad,Sibiu,40"))
     expect(page.locator("#reading")).to_contain_text("positionsfor every node")
     assert search(page, ex).cost == 40 + 80 + 146
-    page.go_back()
+    page.goto("/new?from=1")
     tab(page, "Upload")
     nodes = {"P": {"x": 0, "y": 0}, "Q": {"x": 1, "y": 2}, "alone": {"x": 3, "y": 1}}
     page.set_input_files("#file", write("g.json", json.dumps({"nodes": nodes, "edges": [["P", "Q", 5]]})))

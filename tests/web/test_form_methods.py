@@ -9,10 +9,10 @@ from tests.formats.maps.samples import collection, feature, metres
 from tests.web.form_steps import field, search, tab
 
 METHODS = [
-    ("queens", {"size": "6", "algorithm": "hill-climbing", "restarts": "20", "sideways": "5", "seed": "3"}),
+    ("queens", {"size": "6", "restarts": "20", "sideways": "5", "seed": "3"}),
     ("queens", {"size": "5", "algorithm": "annealing", "steps": "1,000", "temperature": "2", "cooling": "0,99"}),
     ("romania", {"algorithm": "rbfs", "heuristic": "landmarks", "landmarks": "3"}),
-    ("tictactoe", {"algorithm": "mcts", "heuristic": "zero", "iterations": "50", "exploration": "1.5", "seed": "2"}),
+    ("tictactoe", {"algorithm": "mcts", "heuristic": "zero", "depth": "9", "iterations": "50", "exploration": "1.5"}),
     ("rooms", {"algorithm": "jps"}),
     ("rooms", {"algorithm": "theta"}),
     ("courier", {"algorithm": "greedy", "lazy": "true", "preferred": "true"}),
@@ -45,7 +45,7 @@ def test_each_method_runs_as_it_would_from_python(page, ex):
         run = search(page, ex)
         names = {name: fields[name] for name in ("algorithm", "heuristic") if name in fields}
         options = {name: numbers.get(text) or json.loads(text) for name, text in fields.items() if name not in names}
-        twin = ex.run(example, names["algorithm"], names.get("heuristic"), **options)
+        twin = ex.run(example, names.get("algorithm", "hill-climbing"), names.get("heuristic"), **options)
         assert (run.method, run.options, run.expanded) == (twin.method, twin.options, twin.expanded)
 
 

@@ -108,6 +108,8 @@ def test_the_form_says_what_it_cannot_give_back(http, ex):
         ({"file": {"name": "t.pddl", "text": "(define (problem p) (:domain d))"}}, "its domain with “Domain”"),
         ({"problem": "romania", "algorithm": "dls"}, "dls needs a depth bound: give “Depth”"),
         ({"problem": "romania", "max_seconds": "soon"}, "“Stop after this many seconds”: "),
+        ({"problem": "romania", "max_generated": "5.000"}, '"5.000" could be 5000 or 5'),
+        ({"problem": "romania", "max_generated": "2,5"}, '"2,5" is not a whole number'),
         ({"problem": "romania", "start": "--goal"}, 'romania.json: "--goal"'),
         ({"problem": "tiles"}, "give “Start”, such as 283104765"),
     ],

@@ -95,3 +95,13 @@ def test_a_refusal_stores_neither_the_problem_nor_the_algorithm(http, ex, write,
     before = ex.get(run).details()
     assert told in http.post(f"/api/runs/{run}/tie", json=body).json()["detail"]
     assert ex.get(run).details() == before
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "first"), [("astar", "A"), ("ucs", "A"), ("greedy", "B"), ("bfs", "A"), ("dfs", "B")]
+)
+def test_the_replay_sorts_open_by_the_algorithm_that_was_named(http, ex, write, algorithm, first):
+    ex.import_file(write("mine.jsonl", greedy_trace()))
+    http.get("/api/runs/1/frame?step=1")  # which the service keeps
+    assert http.post("/api/runs/1/tie", json={"algorithm": algorithm}).is_success
+    assert http.get("/api/runs/1/frame?step=1").json()["open"][0] == first

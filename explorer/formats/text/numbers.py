@@ -1,7 +1,7 @@
 """A column of numbers as people type them: with decimal commas, thousands separators or stray spaces."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from math import floor
 from typing import Any
@@ -84,13 +84,24 @@ def parse_numbers(cells: Sequence[str], separator: str, decimal: str | None, wha
     return numbers
 
 
+def _could_be(cell: str, readings: Iterable[str]) -> InputError:
+    either = " or ".join(f"{float(reading):g}" for reading in readings)
+    return InputError(f'"{cell}" could be {either}; write the one that you mean')
+
+
 def typed_number(text: str, is_whole: bool) -> float:
     """One number, such as 5,000 or 1,5 or 2e6. Where it must be whole, a mark before three digits parts thousands."""
-    cell = text.strip()
+    if not (cell := text.strip()):
+        raise InputError("the number is missing")
     if is_whole and _EITHER.fullmatch(cell):
-        return float(cell.replace(",", "").replace(".", ""))
+        digits = cell.replace(",", "").replace(".", "")
+        if cell.endswith(".000"):  # as a program may print a whole number
+            raise _could_be(cell, (digits, cell))
+        return float(digits)
     try:
-        return float(parse_numbers([cell], ",", None, "", lambda _, fault: InputError(fault.strip()))[0])
+        number = float(parse_numbers([cell], ",", None, "", lambda _, fault: InputError(fault.strip()))[0])
     except AmbiguityError as error:
-        readings = (f"{float(reading):g}" for reading in error.choices.values())
-        raise InputError(f'"{cell}" could be {" or ".join(readings)}; write the one that you mean') from None
+        raise _could_be(cell, error.choices.values()) from None
+    if is_whole and not number.is_integer():
+        raise InputError(f'"{shorten(cell)}" is not a whole number')
+    return number

@@ -21,6 +21,7 @@ from explorer.web.guard import MAX_UPLOAD
 from explorer.web.requests import NewRun, query_settings, served_examples
 
 _SHORT_FLAGS = {"-a": "algorithm", "-H": "heuristic"}
+_CLIMB = {"algorithm": "hill-climbing"}
 
 
 def as_fields(values: Mapping[str, object]) -> dict[str, str]:
@@ -47,10 +48,10 @@ def example_requests() -> list[dict[str, Any]]:
 
 
 def _problems() -> list[dict[str, Any]]:
-    """The examples, and then each domain that has none."""
+    """The examples, and then each domain that has none. One that can draw its states is meant for local search."""
     examples = [example | {"body": as_fields(example["body"])} for example in example_requests()]
     return examples + [
-        {"name": kind, "summary": domain.summary, "body": {}, "kind": kind}
+        {"name": kind, "summary": domain.summary, "body": _CLIMB if domain.code.has_random_states else {}, "kind": kind}
         for kind, domain in DOMAINS.items()
         if all(example["kind"] != kind for example in examples)
     ]

@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.analysis.phrasing import counted, listed, number
 from explorer.errors import InputError
+from explorer.problems.and_or.graph import AndOrGraph
 from explorer.problems.backdrops import GraphBackdrop, MapBackdrop
 from explorer.problems.graphs.graph import Graph
 from explorer.problems.instance import HeuristicTable, Instance
@@ -60,6 +61,8 @@ def _facts(instance: Instance) -> dict[str, str]:
     if instance.drawn_over:
         backdrop = instance.backdrop()
         facts = _map_facts(backdrop) if isinstance(backdrop, MapBackdrop) else _graph_facts(backdrop)
+    elif isinstance(instance, AndOrGraph):
+        facts = {counted(len(instance.network.names), "node"): listed(instance.network.names, _SHOWN + 1)}
     else:
         settings = query_settings(instance.kind)
         facts = {name: str(value) for name, value in instance.recipe().items() if name not in settings}
@@ -102,6 +105,8 @@ def _read(reading: Reading, store: Store, request: ProblemRequest) -> None:
             reading.facts["h"] = "for every node"
     recipe = request.instance(store).recipe()  # which now needs its start
     reading.usual = {name: recipe[name] for name in query_settings(instance.kind) if recipe.get(name)}
+    if instance.with_seed(1) is not instance:
+        reading.usual["start"] = "drawn by the seed"
 
 
 def reading_of(store: Store, request: ProblemRequest) -> Reading:

@@ -58,7 +58,8 @@ def new_run(
         traced = here.explorer.get(trace)
         if reason := why_not_tied(traced):
             raise InputError(reason)
-        registry["trace"] = {"id": traced.id, "uuid": traced.uuid, "takesAlgorithm": takes_an_algorithm(traced)}
+        facts = {"isTied": "tied_to" in traced.recipe, "takesAlgorithm": takes_an_algorithm(traced)}
+        registry["trace"] = {"id": traced.id, "uuid": traced.uuid, **facts}
         registry["examples"] = [one for one in registry["examples"] if domain_of(one["kind"]).family is Family.PATHS]
         (start,) = traced.reader.states([0])
         shown = {"trace": traced, "first_state": start, "stored_problems": _stored_problems(here)}

@@ -2,7 +2,7 @@
 // The shapes of what the service tells the form. `web/form` makes them.
 
 /**
- * By name, the text of each field. That is the one form of a value: a tick is "true", and several goals are several lines.
+ * By name, the text of each field. A value has no other form: a tick is "true", and several goals are several lines.
  * @typedef {Record<string, string>} Fields
  */
 
@@ -42,6 +42,7 @@
  * @property {Fields} method
  */
 
+/** @typedef {{id: number, uuid: string, isTied: boolean, takesAlgorithm: boolean}} Trace The one being named. */
 /** @typedef {{kind: string | null, settings: string[], companion: string | null, namesFiles: boolean}} Format */
 /** @typedef {{name: string, summary: string, kind: string, body: Fields}} Example */
 
@@ -58,7 +59,7 @@
  * @property {{algorithms: string[], options: string[]}} declarable What a trace can be said to be.
  * @property {number} limit The bytes of the largest request.
  * @property {Origin} [origin]
- * @property {{id: number, uuid: string, takesAlgorithm: boolean}} [trace] The trace whose problem is being named.
+ * @property {Trace} [trace]
  */
 
 /** @typedef {{value: string, reading: string, label?: string, option?: string}} Choice */

@@ -78,8 +78,10 @@ function showMethod(draft) {
   offer($("[name=heuristic]"), [usual, ...heuristics], method.heuristic);
   showOnly($("#method"), imports ? [] : draft.options, method);
   for (const option of all("#method > .fields option[data-usual]:not([data-usual=''])")) {
-    option.textContent = method.convention ? "by the convention" : `usual: ${option.dataset.usual}`;
+    const unset = registry.trace ? "not stated" : `usual: ${option.dataset.usual}`;
+    option.textContent = method.convention ? "by the convention" : unset;
   }
+  if (registry.trace) $("[name=factor]").setAttribute("placeholder", "1, unless h is weighted");
   $("#algorithm").hidden = imports;
   $("#heuristic").hidden = imports || Boolean(registry.trace);
   $("#import-and-tie").hidden = !imports;

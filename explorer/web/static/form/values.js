@@ -47,7 +47,7 @@ export const isGiven = (text) => Boolean(text?.trim());
 /** @type {(registry: Registry) => Values} */
 export function firstValues({ origin, trace }) {
   return {
-    source: origin?.source ?? "example",
+    source: origin?.source ?? (trace?.isTied ? "unchanged" : "example"),
     problems: { ...SAMPLES, ...(trace ? { unchanged: {} } : OTHER_SAMPLES), ...origin?.problems },
     method: origin && !trace ? { ...origin.method, depthFor: origin.method.algorithm ?? "" } : {},
     brush: "wall",
