@@ -105,11 +105,15 @@ class Child:
     def id(self) -> int:
         return self._process.pid
 
+    @property
+    def is_running(self) -> bool:
+        return self._process.poll() is None
+
     def _family(self) -> "set[psutil.Process]":
         """The child and its descendants, with those seen earlier, which may since have lost their parent."""
         import psutil
 
-        if self._process.poll() is None:  # or else its id may be another's by now
+        if self.is_running:  # or else its id may be another's by now
             with suppress(psutil.Error):
                 child = psutil.Process(self._process.pid)
                 self._seen = self._seen | {child, *child.children(recursive=True)}

@@ -14,6 +14,7 @@ import pytest
 from explorer import InputError
 from explorer.child_processes import Child, Ended, OverBudget, Program
 from explorer.formats.problems.planning import pddl
+from explorer.store.sql import limited_query
 from tests.store.processes import is_gone, until
 
 GREEDY = """
@@ -113,12 +114,31 @@ def test_the_process_that_answers_a_query_loads_no_large_library(ex):
     assert subprocess.check_output(python(code), text=True).splitlines() == ["[(5,)]", "set()"]
 
 
+def test_one_process_answers_query_after_query_and_holds_nothing_of_the_store(ex, monkeypatch):
+    monkeypatch.setattr(limited_query, "_LIGHT_SECONDS", 60)
+    others = set(psutil.Process().children())
+
+    def expansions():
+        return queries.ask(ex.store.path, "SELECT count(*) FROM expansions", {}, 1).rows
+
+    with closing(limited_query.Queries()) as queries:
+        ex.run("romania", record="packed")
+        assert expansions() == [(5,)]
+        (kept,) = set(psutil.Process().children()) - others
+        assert str(ex.store.path) not in {file.path for file in kept.open_files()}
+        ex.run("romania")
+        assert (expansions(), set(psutil.Process().children()) - others) == ([(10,)], {kept})
+        kept.kill(), kept.wait()
+        assert expansions() == [(10,)]
+    assert set(psutil.Process().children()) <= others
+
+
 def test_an_endless_query_ends_when_the_service_is_killed(ex):
     ex.run("romania")
     endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
     code = (
-        "import pathlib; from explorer.store.sql.limited_query import ask\n"
-        f"ask(pathlib.Path({str(ex.store.path)!r}), {endless!r}, {{}}, 1)"
+        "import pathlib; from explorer.store.sql.limited_query import Queries\n"
+        f"Queries().ask(pathlib.Path({str(ex.store.path)!r}), {endless!r}, {{}}, 1)"
     )
     with subprocess.Popen(python(code)) as service:
         started = psutil.Process(service.pid)

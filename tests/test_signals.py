@@ -70,7 +70,7 @@ def test_a_query_that_is_still_starting_ends_at_ctrl_c_and_prints_nothing(ex, mo
     ex.run("romania")
     monkeypatch.setattr(Helper, "send", lambda helper, message: os.kill(helper.id, signal.SIGINT))
     with pytest.raises(InputError, match="crashed its process"):
-        limited_query.ask(ex.store.path, "SELECT 1", {}, 1)
+        limited_query.Queries().ask(ex.store.path, "SELECT 1", {}, 1)
     assert "Traceback" not in capfd.readouterr().err
 
 

@@ -46,7 +46,7 @@ def create_app(explorer: Explorer, access: Access | None = None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
-        service.jobs.close()
+        service.close()
 
     # FastAPI's own documentation pages load their scripts from a CDN.
     app = FastAPI(title="Search Explorer", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan)

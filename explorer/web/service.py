@@ -13,6 +13,7 @@ from explorer.api import Explorer, Run
 from explorer.errors import InputError, StoreError, shorten
 from explorer.formats.loader import names_a_file
 from explorer.render.backends.as_json import to_json
+from explorer.store.sql.limited_query import Queries
 from explorer.viewer.scenes import Scene, scene_of
 from explorer.web.guard import Access
 from explorer.web.jobs import Jobs
@@ -32,10 +33,14 @@ class Service:
         self._turn = threading.Lock()
         self.heavy = threading.BoundedSemaphore(2)
         """Held by analyses that read whole runs, so that many visitors cannot multiply their memory."""
-        self.queries = threading.BoundedSemaphore(4)
+        self.queries, self.querying = Queries(), threading.BoundedSemaphore(4)
         self._chore = threading.Lock()
         self.progress: tuple[str | None, float | None] = None, None
         """What the chore last reported."""
+
+    def close(self) -> None:
+        self.queries.close()
+        self.jobs.close()
 
     def _note_progress(self, doing: str | None, fraction: float | None) -> None:
         self.progress = doing, fraction

@@ -14,7 +14,7 @@ from explorer.search.algorithms import ALGORITHMS
 from explorer.store.models import runs as runs_table
 from explorer.store.records import count_records, list_records, mark_dead_runs
 from explorer.store.run_lists import matching_ids
-from explorer.store.sql.limited_query import Answer, ask
+from explorer.store.sql.limited_query import Answer
 from explorer.store.sql.parameters import typed_value
 from explorer.store.sql.saved import saved_as, saved_queries
 from explorer.web.requests import NewRun, Query, served_examples
@@ -136,8 +136,8 @@ def _asked(here: Service, request: Query) -> Answer:
     if (saved := request.saved or saved_as(query)) is not None:
         query, values = here.explorer.saved_query(saved, **values)
     mark_dead_runs(here.explorer.store)
-    with here.queries:
-        return ask(here.explorer.store.path, query, values, request.limit)
+    with here.querying:
+        return here.queries.ask(here.explorer.store.path, query, values, request.limit)
 
 
 @router.post("/sql")

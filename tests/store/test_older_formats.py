@@ -10,7 +10,7 @@ import pytest
 from explorer import Explorer
 from explorer.formats.stored import stored_instance
 from explorer.store.models import metadata
-from explorer.store.sql.limited_query import ask
+from explorer.store.sql.limited_query import Queries
 from tests.store.processes import posix, runs_in_a_copy, without_privilege
 from tests.support import rows
 
@@ -49,7 +49,9 @@ def test_a_store_that_cannot_be_written_reads_as_its_upgrade_would(user, file_mo
 
 def test_the_service_queries_an_older_store_too():
     old = Path(shutil.copyfile(FORMAT_1, "old.db")).resolve()
-    assert ask(old, "SELECT count(label), (SELECT count(*) FROM solutions) FROM runs", {}, 1).rows == [(0, 0)]
+    with closing(Queries()) as queries:
+        counts = queries.ask(old, "SELECT count(label), (SELECT count(*) FROM solutions) FROM runs", {}, 1)
+    assert counts.rows == [(0, 0)]
 
 
 def test_importing_a_store_leaves_it_as_it_was(ex):
