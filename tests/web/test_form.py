@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from explorer import load
 from explorer.locations import shipped
 from explorer.web.form import offers
+from tests.web.browsers import in_firefox_too
 from tests.web.form_steps import expect_walls, field, painting, search, stroke, tab
 
 BOTH_CACHES = pytest.mark.parametrize("browser", ["cached", "uncached"], indirect=True)
@@ -104,6 +105,7 @@ def test_a_convention_is_not_overridden_by_fields_left_alone(page, ex):
     assert search(page, ex).options == ex.run("romania", "dfs", convention="mit").options
 
 
+@in_firefox_too
 def test_painting_leaves_no_holes_spares_walls_and_can_be_undone(page, ex):
     page.goto("/new")
     tab(page, "Grid")
@@ -258,6 +260,7 @@ def test_clicks_until_the_next_page_shows_make_one_run(page, ex):
     assert len(ex.runs()) == 2
 
 
+@in_firefox_too
 def test_an_upload_asks_its_questions_and_shows_how_it_was_read(page, ex, write):
     page.goto("/new")
     tab(page, "Upload")
@@ -317,6 +320,7 @@ def test_too_large_a_file_is_told_the_limit(page, write, monkeypatch):
     expect(page.locator("#notice")).to_contain_text("big.csv was too large to keep")
 
 
+@in_firefox_too
 def test_typing_a_goal_moves_it_and_the_painter_goes_on(page, ex):
     page.goto("/new")
     tab(page, "Grid")

@@ -102,4 +102,4 @@ def test_no_page_that_is_served_has_a_flag_or_a_command(http, ex, write, monkeyp
     texts = {path: text_of(http.get(path).text) for path in paths}
     texts["a query"] = http.post("/api/sql", json={"query": "SELECT * FROM nodes"}).json()["note"]
     assert {path: found[0] for path, text in texts.items() if (found := ADVICE.search(text))} == {}
-    assert "give “Every edge goes both ways”" in texts["/runs/1"]
+    assert "give “Edges go both ways”" in texts["/runs/1"]

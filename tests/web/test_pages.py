@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from explorer.cli.demo import twice_manhattan
 from tests.support import KORF_1, Arcs
+from tests.web.browsers import in_firefox_too
 
 
 def at_step(page, step):
@@ -15,6 +16,7 @@ def picture(page):
     return page.locator(".stage canvas").evaluate("canvas => canvas.toDataURL()")
 
 
+@in_firefox_too
 def test_an_empty_store_offers_examples_that_replay(page):
     page.goto("/")
     page.get_by_role("button", name="romania").click()
@@ -70,6 +72,7 @@ def test_a_new_run_from_each_source(page, write, tab, result):
     at_step(page, 0)
 
 
+@in_firefox_too
 def test_a_painted_grid_plays_zooms_and_answers_clicks(page, ex):
     page.goto("/new")
     page.locator(".tabs label", has_text="Grid").click()

@@ -287,4 +287,6 @@ def test_the_player_advises_no_flag(page, ex):
     )
     page.goto("about:blank")
     page.set_content(stopped.player().html)
-    expect(page.locator("header .faint")).to_have_text("limit: stopped at max generated 4")
+    expect(page.locator("header .faint")).to_have_text(
+        re.compile("^limit: stopped at its limit of 4 generated nodes[^-]*$")
+    )

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from explorer.errors import InputError
 from explorer.viewer import one_file
 from tests.support import Arcs, random_problem
+from tests.web.browsers import in_firefox_too
 
 # From the last step to the first, which is the hard way for lists that are kept as changes.
 _FRAMES = """async () => {
@@ -40,6 +41,7 @@ def opened(page, ex, run):
     page.wait_for_selector(".stage[data-step]")
 
 
+@in_firefox_too
 def test_the_file_replays_offline(offline, ex, cli):
     ex.run("inconsistent")
     assert "plays in a browser" in cli("export", "last", "-o", "run.html", "--db", ex.store.path)

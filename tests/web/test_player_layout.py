@@ -6,6 +6,7 @@ import networkx as nx
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.browsers import in_firefox_too
 from tests.web.canvas_texts import at_each, open_recording, words
 
 PROJECTORS = [{"width": 1280, "height": 720}, {"width": 1024, "height": 768}]
@@ -81,6 +82,7 @@ def test_every_control_is_in_view_on_a_projector_however_tall_the_header(page, e
             )
 
 
+@in_firefox_too
 def test_the_summary_stays_below_the_player(page, ex):
     ex.run("romania")
     open_recording(page, "/runs/1")
@@ -123,6 +125,7 @@ def test_a_graph_too_dense_for_names_still_names_its_start_goal_and_current_node
 
 
 @pytest.mark.parametrize("sandbox", ["", 'sandbox="allow-scripts"'])
+@in_firefox_too
 def test_the_file_fits_a_frame_and_leaves_the_pages_scroll_and_focus_alone(page, ex, sandbox):
     player = ex.run("romania", "ids").player().html
     host = f"""<input autofocus><div style="height: 900px"></div><iframe {sandbox} src="replay.html?step=4"
