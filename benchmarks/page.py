@@ -28,6 +28,7 @@ SECTIONS = {
     "loading": "Loading",
     "large_runs": "Large runs",
     "interfaces": "Python, the command line and HTTP",
+    "features": "Maps, other searches and exercises, through each",
     "service": "The player",
 }
 FAILED = "This section failed when it was last run, so it has no figures."
