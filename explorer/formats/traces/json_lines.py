@@ -1,4 +1,4 @@
-"""Traces as JSON Lines, one event a line, read as a stream. docs/your-own.md describes the format.
+"""Traces as JSON Lines, one event a line, read as a stream. docs/recording.md describes the format.
 
 A program in any language writes `expand` and `generate` events. An export holds the tables' rows, and loses nothing.
 """
