@@ -228,6 +228,12 @@ class SearchKind:
     def rules_are_known(self) -> bool:
         return bool(self.rule_of_choice)
 
+    def why_not_other_rules(self) -> str | None:
+        """Why its trace cannot be said to be that of an algorithm with a plain Open list, if it cannot."""
+        if self.has_plain_open or not self.rules_are_known:
+            return None
+        return "its steps would mean something else under another algorithm's rules"
+
     def provisos(self, algorithm: str, options: Mapping[str, Any]) -> Iterator[Proviso]:
         if not self.rules_are_known:
             note = f'The rules of "{algorithm}" are not known, so the order of {self._ordered} was not checked.'

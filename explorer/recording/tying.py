@@ -62,11 +62,6 @@ def why_not_tied(run: RunRecord) -> str | None:
     return f"Run {run.id} is still being recorded." if run.status == Status.RUNNING else None
 
 
-def takes_an_algorithm(run: RunRecord) -> bool:
-    """The trace of another kind of search would mean something else under the rules of an Open list."""
-    return run.search_kind.has_plain_open or not run.search_kind.rules_are_known
-
-
 def describe_trace(
     store: Store, run: RunRecord, instance: Instance | None, algorithm: str | None, options: Mapping[str, Any]
 ) -> None:
@@ -75,8 +70,8 @@ def describe_trace(
         raise InputError(reason)
     if instance and instance.family is not Family.PATHS:
         raise InputError(f"{instance.name} is {instance.family.noun}, and run {run.id} is a search for a path")
-    if (algorithm or options) and not takes_an_algorithm(run):
-        raise InputError(f"run {run.id} is a trace of {run.algorithm}, whose rules no other algorithm can stand for")
+    if (algorithm or options) and (reason := run.search_kind.why_not_other_rules()):
+        raise InputError(f"run {run.id} is a trace of {run.algorithm}, and {reason}")
     declared = as_declared(run, algorithm, dict(options)) if algorithm or options else None
     if instance:
         tie(open_trace(store, run), instance)

@@ -44,6 +44,7 @@ _PAGE_WORDS = {
     r"; (?:use `verify`|`verify` draws them again)": "",
     r" Only `verify`, where it was searched, can judge them\.": "",
     r"^--answer must": "an answer must",
+    r"; give it with goal\(state, g, path=…\)": "",
     r"`check`": "the check",
     # Files
     r"to read (it|a trace), use `import`": r"upload \1 with no settings to import it",

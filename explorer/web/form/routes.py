@@ -10,7 +10,7 @@ from explorer.formats.registry import TRACES
 from explorer.kinds.families import Family
 from explorer.problems.domains import all_domains, domain_of, is_restorable
 from explorer.recording.importing import import_runs
-from explorer.recording.tying import describe_trace, takes_an_algorithm, why_not_tied
+from explorer.recording.tying import describe_trace, why_not_tied
 from explorer.search.options import OPTIONS
 from explorer.store import models
 from explorer.store.records import RunRecord, find_record, list_records
@@ -58,7 +58,7 @@ def new_run(
         traced = here.explorer.get(trace)
         if reason := why_not_tied(traced):
             raise InputError(reason)
-        facts = {"isTied": "tied_to" in traced.recipe, "takesAlgorithm": takes_an_algorithm(traced)}
+        facts = {"isTied": "tied_to" in traced.recipe, "takesAlgorithm": not traced.search_kind.why_not_other_rules()}
         registry["trace"] = {"id": traced.id, "uuid": traced.uuid, **facts}
         registry["examples"] = [one for one in registry["examples"] if domain_of(one["kind"]).family is Family.PATHS]
         (start,) = traced.reader.states([0])
