@@ -267,7 +267,7 @@ class Run(Finding, RunRecord):
             from explorer.render.pictures.charts import audit_chart, save_chart
 
             save_chart(audit_chart(found), plot)
-        return shown(found, lambda: describe_audit(found, full_paths, self.kind, remedy))
+        return shown(found, lambda: describe_audit(found, full_paths, remedy))
 
     def weak_spots(
         self,

@@ -70,7 +70,7 @@ def audit(request: Request, here: Here, run: str, heuristic: str = "", full_path
         audited = found.audit(built_in_heuristic(heuristic))
         chart = [Chart("audit", "h against h*", lambda: audit_chart(audited))] if audited.quality.scatter else []
         views = {"scope": scope_of(audited), "chart": chart, "quality": describe_quality(audited)}
-        views["changes"] = describe_by_changes(audited, full_paths, found.kind)
+        views["changes"] = describe_by_changes(audited, full_paths)
         return _about_space(
             request, here, found, "audit", heuristic, audited.complete, audit=audited, full_paths=full_paths, **views
         )

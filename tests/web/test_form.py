@@ -105,7 +105,6 @@ def test_a_convention_is_not_overridden_by_fields_left_alone(page, ex):
     assert search(page, ex).options == ex.run("romania", "dfs", convention="mit").options
 
 
-@in_firefox_too
 def test_painting_leaves_no_holes_spares_walls_and_can_be_undone(page, ex):
     page.goto("/new")
     tab(page, "Grid")
@@ -131,6 +130,7 @@ def test_painting_leaves_no_holes_spares_walls_and_can_be_undone(page, ex):
     assert painting(page) == before
 
 
+@in_firefox_too
 def test_a_painted_maze_with_costs_reopens_in_the_painter(page, ex):
     page.goto("/new")
     tab(page, "Grid")

@@ -87,7 +87,8 @@ def test_a_painted_grid_plays_zooms_and_answers_clicks(page, ex):
     last = picture(page)
     page.get_by_label("Zoom in").click()
     assert len({first, last, picture(page)}) == 3
-    page.locator(".stage canvas").click()
+    canvas = page.locator(".stage canvas").bounding_box()
+    page.mouse.click(canvas["x"] + canvas["width"] / 2 + 3, canvas["y"] + canvas["height"] / 2)  # off the cells' border
     expect(page.locator("#why h2")).to_have_text(re.compile(r"16,[89]: "))
 
 

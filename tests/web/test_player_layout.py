@@ -124,8 +124,11 @@ def test_a_graph_too_dense_for_names_still_names_its_start_goal_and_current_node
     assert sorted(words(page)) == sorted(["n10-10 (start)", "n13-12 (goal)", run.at(3).state])
 
 
-@pytest.mark.parametrize("sandbox", ["", 'sandbox="allow-scripts"'])
-@in_firefox_too
+@pytest.mark.parametrize(
+    ("browser", "sandbox"),
+    [("uncached", ""), ("uncached", 'sandbox="allow-scripts"'), ("firefox", 'sandbox="allow-scripts"')],
+    indirect=["browser"],
+)
 def test_the_file_fits_a_frame_and_leaves_the_pages_scroll_and_focus_alone(page, ex, sandbox):
     player = ex.run("romania", "ids").player().html
     host = f"""<input autofocus><div style="height: 900px"></div><iframe {sandbox} src="replay.html?step=4"

@@ -92,6 +92,8 @@ class Audit(Finding):
     """The verdicts and counts are those of the recorded graph. `claims` says what follows for the whole space."""
 
     run: int
+    kind: str
+    """Of the run's problem."""
     heuristic: str
     admissible: str
     consistent: str
@@ -251,6 +253,7 @@ def audit(
     goals = _worst(nonzero, abs(h), np.zeros(graph.size), limit)
     return Audit(
         run=graph.run.id,
+        kind=graph.run.kind,
         heuristic=name or graph.run.heuristic,
         admissible=admissible,
         consistent=consistent,

@@ -83,14 +83,21 @@ def _graph(typed: Typed, settings: Mapping[str, Any], any_start: bool) -> Graph:
     return graph
 
 
-def from_typed(typed: Typed, settings: Mapping[str, Any], any_start: bool = False) -> Instance:
-    if typed.kind == "graph":
-        return _graph(typed, settings, any_start)
-    if typed.estimates or typed.nodes:
-        raise InputError("only a graph has tables of h and of nodes")
-    name = NAMES[typed.kind]
-    if typed.kind != "grid":
-        return from_format(_source(name, typed.text), _JSON[typed.kind], settings)
+def _grid(typed: Typed, settings: Mapping[str, Any], _: bool) -> Instance:
     rows = typed.text.replace("#", "X").split()  # in a table, # would begin a comment
-    table = _source(name, "\n".join(map(",".join, rows)))
+    table = _source(NAMES["grid"], "\n".join(map(",".join, rows)))
     return from_format(table, FILES[".csv"], {**settings, "layout": "grid", "names": "positions"})
+
+
+def _json(typed: Typed, settings: Mapping[str, Any], _: bool) -> Instance:
+    return from_format(_source(NAMES[typed.kind], typed.text), _JSON[typed.kind], settings)
+
+
+_READERS = {"graph": _graph, "grid": _grid, "tree": _json, "and-or": _json}
+
+
+def from_typed(typed: Typed, settings: Mapping[str, Any], any_start: bool = False) -> Instance:
+    read = _READERS[typed.kind]
+    if (typed.estimates or typed.nodes) and read is not _graph:
+        raise InputError("only a graph has tables of h and of nodes")
+    return read(typed, settings, any_start)

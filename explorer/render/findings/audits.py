@@ -184,11 +184,11 @@ def tells_changes(kind: str) -> bool:
     return domain_of(kind).change("", "") is not None
 
 
-def describe_by_changes(audit: Audit, full_paths: bool, kind: str) -> Document:
+def describe_by_changes(audit: Audit, full_paths: bool) -> Document:
     """The worst case of each kind, with steps as changes. Nothing for a domain that does not tell those."""
-    if not tells_changes(kind):
+    if not tells_changes(audit.kind):
         return []
-    change = domain_of(kind).change
+    change = domain_of(audit.kind).change
     document: Document = []
     for found in audit.counterexamples[:1]:
         steps = [[str(step), change(*move) or ""] for step, move in enumerate(pairwise(found.path), 1)]
@@ -221,7 +221,7 @@ def _in_tables(audit: Audit, beyond: list[Overestimate], full_paths: bool) -> Do
     return document
 
 
-def describe_audit(audit: Audit, full_paths: bool = False, kind: str = "trace", remedy: str = "") -> Document:
+def describe_audit(audit: Audit, full_paths: bool = False, remedy: str = "") -> Document:
     too_high, too_steep = (audit.claims.of(kind) for kind in (OfHeuristic.OVERESTIMATES, OfHeuristic.INCONSISTENCIES))
     evidence = {
         "admissible": f"h is too high {'at' if too_high.exact else 'in'} {how_many(too_high, 'state')}",
@@ -234,7 +234,7 @@ def describe_audit(audit: Audit, full_paths: bool = False, kind: str = "trace", 
     ]
     beyond = audit.unreachable.counterexamples if audit.unreachable else []
     document: Document = [scope_of(audit, remedy), Table([], verdicts)]
-    document += describe_by_changes(audit, full_paths, kind) or _in_tables(audit, beyond, full_paths)
+    document += describe_by_changes(audit, full_paths) or _in_tables(audit, beyond, full_paths)
     document += describe_quality(audit) + describe_true_costs(audit.true_costs, full_paths)
     paths = [found.path for found in (*audit.counterexamples, *beyond)] + [found.path for found in audit.true_costs]
     return document + paths_note(paths, full_paths)

@@ -239,9 +239,8 @@ def _from_traces(study: Study) -> Document:
             Heading("Growth by f-layer"),
             _chart(study, "layers", "Expansions at or below each f", charts.layer_chart),
         ]
-    kinds = {trial.run.id: trial.run.kind for trial in study.trials}
     for place, audit in enumerate(study.audits, 1):
-        document += [Heading(f"Audit of {audit.heuristic}"), *describe_audit(audit, kind=kinds[audit.run])]
+        document += [Heading(f"Audit of {audit.heuristic}"), *describe_audit(audit)]
         if len(audit.quality.scatter) > 2:
             document.append(Chart(f"audit-{place}", "h against h*", partial(audit_chart, audit)))
     if study.unaudited:

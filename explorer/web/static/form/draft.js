@@ -39,7 +39,7 @@ export class Draft {
     if (this.source === "example") return this.example.kind;
     if (this.source === "stored") return this.registry.origin?.kind ?? "";
     if (this.source !== "upload") return this.source;
-    const listsAreCells = this.found.kind === "tree" && isGiven(this.problem.wall);
+    const listsAreCells = this.registry.domains[this.found.kind ?? ""]?.game && isGiven(this.problem.wall);
     return listsAreCells ? "grid" : (this.found.kind ?? this.format?.kind ?? "");
   }
 
