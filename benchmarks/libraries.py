@@ -1,6 +1,7 @@
 """Public libraries, installed at these versions into a scratch folder, and hunted with seed 0 through the glue in
 `benchmarks/glue/`. Each is held to its own rules for diagonals and corners. The last column is what we found in the
-library's source, after repeating the shrunk case by a direct call.
+library's source, after repeating the shrunk case by a direct call. easystarjs returns an empty path from a cell to
+itself, which the glue mends.
 """
 
 import os

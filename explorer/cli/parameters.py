@@ -36,7 +36,13 @@ ProblemName = Annotated[
     ),
 ]
 AlgorithmName = Annotated[
-    str | None, _option("algorithm", "NAME", f"{', '.join(ALGORITHMS)}. Default: astar, or alphabeta for a game.", "-a")
+    str | None,
+    _option(
+        "algorithm",
+        "NAME",
+        f"{', '.join(ALGORITHMS)}. Default: astar; for a game, alphabeta; for an AND/OR graph, aostar.",
+        "-a",
+    ),
 ]
 HeuristicName = Annotated[
     str | None,
