@@ -56,3 +56,16 @@ export const openRun = (run) => leaveFor(`/runs/${run.id}`);
 
 /** @type {(content: Blob, name: string) => void} */
 export const saveAs = (content, name) => element("a", { href: URL.createObjectURL(content), download: name }).click();
+
+/**
+ * A file as a request carries it.
+ * @type {(file: File) => Promise<{name: string, base64: string}>}
+ */
+export function encoded(file) {
+  return new Promise((done, fail) => {
+    const reader = new FileReader();
+    reader.onload = () => done({ name: file.name, base64: String(reader.result).split(",")[1] ?? "" });
+    reader.onerror = () => fail(new Error(`${file.name} could not be read, or has changed; choose it again.`));
+    reader.readAsDataURL(file);
+  });
+}

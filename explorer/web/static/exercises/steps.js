@@ -2,7 +2,7 @@
 // One step of the teacher's work: its request, its progress, its error, and the files that go up and come down.
 import { $, all, bytes, element } from "../../../viewer/static/page.js";
 import { Task } from "../../../viewer/static/task.js";
-import { request, saveAs } from "../requests.js";
+import { encoded, request, saveAs } from "../requests.js";
 
 /**
  * @typedef {{name: string, base64: string}} SentFile
@@ -15,16 +15,6 @@ const ENCODED_SIZE = 4 / 3;
 
 /** @param {SentFile} file */
 export const save = ({ name, base64 }) => saveAs(new Blob([bytes(base64)]), name);
-
-/** @type {(file: File) => Promise<SentFile>} */
-function encoded(file) {
-  return new Promise((done, fail) => {
-    const reader = new FileReader();
-    reader.onload = () => done({ name: file.name, base64: String(reader.result).split(",")[1] ?? "" });
-    reader.onerror = () => fail(new Error(`${file.name} could not be read, or has changed; choose it again.`));
-    reader.readAsDataURL(file);
-  });
-}
 
 /**
  * @param {File[]} files Those of one request.

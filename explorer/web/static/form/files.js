@@ -2,6 +2,7 @@
 // The form's files. They have a draft of their own, so that one too large to keep cannot cost the typed work.
 import { $, all, notify } from "../../../viewer/static/page.js";
 import { PageState } from "../../../viewer/static/state.js";
+import { encoded } from "../requests.js";
 
 /** @typedef {{name: string, base64: string}} Upload */
 /** @typedef {{name: string, base64?: string}} Kept Only the name is kept of a large file. */
@@ -15,16 +16,6 @@ const megabytes = (bytes) => `${Math.round((bytes / 2 ** 20) * 10) / 10} MB`;
 const sizeOf = (files) => files.reduce((bytes, { size }) => bytes + size, 0);
 /** @param {{name: string}[]} files */
 const namesOf = (files) => files.map(({ name }) => name).join(" with ");
-
-/** @type {(file: File) => Promise<Upload>} */
-function encoded(file) {
-  return new Promise((done, fail) => {
-    const reader = new FileReader();
-    reader.onload = () => done({ name: file.name, base64: String(reader.result).split(",")[1] ?? "" });
-    reader.onerror = () => fail(new Error(`${file.name} could not be read; choose it again.`));
-    reader.readAsDataURL(file);
-  });
-}
 
 /** @param {Kept[]} kept */
 function asFileList(kept) {
