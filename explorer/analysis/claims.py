@@ -1,7 +1,7 @@
 """A finding's sentences are printed from claims: small values whose figures a test can hold against brute force."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, is_dataclass
 from enum import StrEnum
 from itertools import pairwise
@@ -33,15 +33,19 @@ class Figure:
         return number(self.value) if self.known == Known.EXACTLY else f"{self.known} {number(self.value)}"
 
 
-def shown_apart(figures: Iterable[float], least_digits: int = 6, alike: Callable[[float, float], bool] = same) -> Show:
-    """Writes the figures of one sentence with enough digits that those which differ do not look equal."""
+def _digits_apart(figures: Iterable[float], least_digits: int, alike: Callable[[float, float], bool]) -> int:
     neighbours = [(a, b) for a, b in pairwise(sorted(x for x in figures if x == x)) if not alike(a, b)]
 
     def looks(value: float, digits: int) -> str:
         return number(value, digits).replace(",", "")
 
     enough = (d for d in range(least_digits, _MOST_DIGITS) if all(looks(a, d) != looks(b, d) for a, b in neighbours))
-    digits = next(enough, _MOST_DIGITS)
+    return next(enough, _MOST_DIGITS)
+
+
+def shown_apart(figures: Iterable[float], least_digits: int = 6, alike: Callable[[float, float], bool] = same) -> Show:
+    """Writes the figures of one sentence with enough digits that those which differ do not look equal."""
+    digits = _digits_apart(figures, least_digits, alike)
     return lambda value: number(value, digits)
 
 
@@ -70,4 +74,9 @@ class Claim(ABC):
         return same(a, b)
 
     def __str__(self) -> str:
-        return self.words(shown_apart(figures_in(self), self.least_digits, self.alike))
+        return self.beside(())
+
+    def beside(self, claims: Sequence[object]) -> str:
+        """As one of these claims, with enough digits to tell its figures from theirs too."""
+        least = _digits_apart(figures_in(list(claims)), self.least_digits, same)
+        return self.words(shown_apart(figures_in(self), least, self.alike))

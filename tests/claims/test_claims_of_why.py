@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import networkx as nx
 import pytest
 
+from explorer.analysis.claims import Claim
 from explorer.analysis.explain import why_claims as said
 from explorer.analysis.explain.why import why
 from explorer.analysis.explain.why_claims import Settled
@@ -262,7 +263,9 @@ def test_every_claim_of_why_is_true(ex):
         replay = Replay(run, problem)
         for state in problem.names():
             found = run.why(state)
-            assert found.explanation == list(map(str, found._claims))
+            assert found.explanation == [
+                claim.beside(found._claims) if isinstance(claim, Claim) else str(claim) for claim in found._claims
+            ]
             replay.hold(state, found._claims)
             met |= kinds_in(found._claims)
     of_other_code = {Remark.AGAIN, Remark.DISCARDED}  # held below

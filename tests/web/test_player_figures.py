@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from playwright.sync_api import expect
 
+from tests.support import arcs
 from tests.web.canvas_texts import open_recording, words
 
 ROADS = "from,to,cost\nS,A,100.24\nS,B,100.21\nS,C,0.1\nC,D,0.2\nS,E,0.3\nA,G,7.123456\nB,G,9\n"
@@ -66,3 +67,10 @@ def test_close_figures_differ_in_a_tree_and_in_an_and_or_graph(page, ex, write):
     ex.run(write("g.json", json.dumps({"start": "s", "goals": ["a", "b"], "and-or": {"s": ways}})))
     open_recording(page, "/runs/2?step=1")
     assert {"100.24", "100.21"} <= set(words(page))
+
+
+def test_a_sentence_does_not_give_a_node_the_cost_of_one_that_has_left_open(page, ex):
+    run = ex.run(arcs("S A 100.24, S B 100.21, S C 100.2101, A G 1").built_in(), "ucs")
+    page.goto("/runs/1?step=3")
+    expect(page.locator("#now")).to_have_text("Step 3: expand C, with g = 100.2101.")
+    assert "expanded with g = 100.2101" in " ".join(run.why("C").explanation)

@@ -6,6 +6,7 @@ import networkx as nx
 import pytest
 from playwright.sync_api import expect
 
+from explorer import load
 from tests.web.browsers import in_firefox_too
 from tests.web.canvas_texts import at_each, open_recording, words
 
@@ -99,6 +100,22 @@ def test_the_start_goal_and_current_node_are_named_and_no_name_is_nearer_another
         for text in texts:
             if (name := text["text"].partition(" (")[0]) in points:
                 assert min(points, key=lambda node: gap(points[node], text)) == name, (current, page.viewport_size)
+
+
+def test_a_menu_opens_in_view_and_long_figures_and_all_of_romanias_names_show(page, ex, write):
+    ex.run("romania"), ex.run(write("close.json", "[[100.24, 100.21], [100.22, 100.23]]"))
+    page.set_viewport_size({"width": 1024, "height": 768})
+    for run in (2, 1):
+        open_recording(page, f"/runs/{run}?step=5")
+        expect(page.locator(".rows td").first).to_be_visible()
+        assert page.evaluate(
+            "[...document.querySelectorAll('.rows, aside')].every(a => a.scrollWidth <= a.clientWidth)"
+        )
+        for menu in ("#again", "#download"):
+            page.click(f"{menu} summary")
+            box = page.locator(f"{menu} menu").bounding_box()
+            assert 0 <= box["x"] <= 1024 - box["width"]
+    assert set(load("romania").network.names) <= {text.partition(" (")[0] for text in words(page)}
 
 
 def test_the_overview_never_covers_the_current_node(page, ex):

@@ -332,7 +332,7 @@ def why(timeline: Timeline, state: Any) -> Why:
     reached = next(filter(kinds.get, fates), story.kind.unexpanded)
     verdict = "goal" if goal else reached if entry else "pruned"
     claims = [*course, *about_its_edge(timeline, text, nodes[0]), *ending, *still_kept, *duplicates, *cut]
-    sentences = list(map(str, claims))
+    sentences = [claim.beside(claims) if isinstance(claim, Claim) else str(claim) for claim in claims]
     if text != (asked := text_of(state)) and is_replay_name(asked):
         sentences.append(f"{asked} is the name that a replay gives it; the run has no state of that name.")
     _, ahead, ahead_count = before or (0, [], 0)

@@ -210,7 +210,10 @@ class OnSide(Claim):
     told: Claim
 
     def words(self, show: Show) -> str:
-        return f"({self.side}) {self.told}"
+        return f"({self.side}) {self.told.words(show)}"
+
+    def alike(self, a: float, b: float) -> bool:
+        return self.told.alike(a, b)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ import { number, spelled } from "./page.js";
 
 const [TOLERANCE, WIDEST_SLACK] = [2 ** -33, 0.25]; // as in costs.py
 const MOST_EXTRA_DIGITS = 13;
+const TYPED_DIGITS = 9;
+const TYPED = new Intl.NumberFormat("en", { maximumSignificantDigits: TYPED_DIGITS });
 
 /**
  * Whether two figures differ by no more than the noise of adding floats.
@@ -51,6 +53,17 @@ export function shownApart(figures) {
     return spelled(value, extra);
   };
 }
+
+/**
+ * As `show`, but a figure with no more digits than a person types keeps them all. For a sentence, which has the room,
+ * and whose figures may be set against those of any other step.
+ * @type {(show: Show) => Show}
+ */
+export const keepingTypedDigits = (show) => (figure) => {
+  const isTyped =
+    typeof figure === "number" && Number(figure.toPrecision(14)) === Number(figure.toPrecision(TYPED_DIGITS));
+  return isTyped ? TYPED.format(figure) : show(figure);
+};
 
 const NAMES = /** @type {const} */ (["g", "h", "f", "priority", "value", "alpha", "beta", "bound"]);
 const LISTS = /** @type {const} */ (["open_nodes", "generated", "quantities", "events"]);

@@ -9,6 +9,7 @@ import { CLOSED, DROPPED, OPEN, Places } from "./places.js";
 const [LABELLED_FROM, READABLE_FROM] = [40, 80]; // pixels between neighbours
 const RADIUS = 9;
 const MOST_LABELLED = 500; // nodes in view
+const MOST_RETRIED = 60; // nodes in view
 const MOST_GOALS_NAMED = 20; // in a view that is too dense to name every node
 
 export class GraphPicture extends Places {
@@ -143,8 +144,9 @@ export class GraphPicture extends Places {
   /**
    * Costs go first, having the least choice. The order is the same at every step, so that labels stay where they are.
    * Only if that leaves no room for the start, the goal or the node in hand is it done again, with that one `first`.
+   * In a small graph, any other names that found no room get one more try, `early`: before the costs.
    */
-  #placeLabels(view, projected, first = []) {
+  #placeLabels(view, projected, first = [], early = []) {
     const { places, labelled, shapes } = projected;
     const strokesAt = (place) => this.leaving[place].map((arc) => shapes.get(arc)?.points ?? []);
     const labels = new GraphLabels(view, projected, strokesAt);
@@ -153,14 +155,19 @@ export class GraphPicture extends Places {
     const needed = [this.current, ...this.#ends];
     const needBoxes = needed.filter((place) => !labelled || !labels.isInSight(place));
     for (const place of [...first, ...needBoxes]) labels.insistOn(place, this.#name(place));
+    early.forEach(name);
 
     const costed = labelled ? [...shapes.values()] : [];
     const showCost = shownApart(costed.map(({ cost }) => cost));
     for (const { cost, course } of costed) labels.cost(course, showCost(cost));
     this.#ends.forEach(name);
-    if (unnamed(this.#ends).length) return this.#placeLabels(view, projected, [...first, ...unnamed(this.#ends)]);
+    if (unnamed(this.#ends).length)
+      return this.#placeLabels(view, projected, [...first, ...unnamed(this.#ends)], early);
     (labelled ? places : this.scene.goals.slice(0, MOST_GOALS_NAMED)).forEach(name);
-    if (!labels.isNamed(this.current)) return this.#placeLabels(view, projected, [this.current, ...first]);
+    const leftOut =
+      labelled && places.length <= MOST_RETRIED ? unnamed(places).filter((place) => labels.isInSight(place)) : [];
+    if (leftOut.length && !early.length) return this.#placeLabels(view, projected, first, leftOut);
+    if (!labels.isNamed(this.current)) return this.#placeLabels(view, projected, [this.current, ...first], early);
     if (labelled && this.frame) this.#placeFigures(labels, places);
     return labels.placed;
   }

@@ -157,7 +157,13 @@ export class TreePicture {
     const levels = (up, down) => ({ x: x - width / 2, y: y - up * level, width, height: height + (up + down) * level });
     if (this.scene.folds && this.showsSearch) return Array.from({ length: depth + 1 }, (_, i) => levels(depth - i, 0));
     const hasChildren = children.some((child) => child.placed);
-    return [above ? levels(1, 1) : levels(0, 2), hasChildren ? levels(0, 1) : levels(1, 0), levels(0, 0)];
+    const toTheLeaves = this.scene.written_out ? [{ ...levels(0, 0), y: 0, height: this.bounds.height }] : [];
+    return [
+      ...toTheLeaves,
+      above ? levels(1, 1) : levels(0, 2),
+      hasChildren ? levels(0, 1) : levels(1, 0),
+      levels(0, 0),
+    ];
   }
 
   get #drawn() {

@@ -1,5 +1,5 @@
 // A run's steps in words.
-import { figuresOfFrame, shownApart } from "../figures.js";
+import { figuresOfFrame, keepingTypedDigits, shownApart } from "../figures.js";
 import { number, shortened } from "../page.js";
 
 const LONGEST_IN_A_SENTENCE = 60;
@@ -57,7 +57,7 @@ function tellEvent(scene, event, show) {
 export function tellStep(scene, frame, shown = [frame]) {
   if (frame.sentence) return frame.sentence;
   if (!frame.step) return "Before the first step.";
-  const show = shownApart(shown.flatMap(figuresOfFrame));
+  const show = keepingTypedDigits(shownApart(shown.flatMap(figuresOfFrame)));
   if (scene.game) return tellEvent(scene, frame.events.at(-1), show);
   const { expanded } = frame;
   const side = expanded.direction === "backward" ? " in the search from the goal" : "";
