@@ -309,7 +309,7 @@ class Run(Finding, RunRecord):
 
         graph = self._examination(complete, problem).graph(budgets)
         found, remedy = structure(graph), remedy_for(graph.run)
-        return shown(found, lambda: describe_structure(found, remedy))
+        return shown(found, lambda: describe_structure(found, self.kind, remedy))
 
     def costs_frame(
         self, heuristic: Any = None, complete: bool = False, problem: Any = None, **budgets: Any

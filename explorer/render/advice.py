@@ -2,13 +2,13 @@
 
 import re
 
-_IN_FULL = "its page can record it again in full"
+_IN_FULL = "can record it again in full, unless it used Python code"
 _WHOLE = "“Record the whole space”"
 
 _PAGE_WORDS = {
     # The store
-    r"`verify \d+ --full` records it again in full": _IN_FULL,
-    r"`verify RUN --full` records one in full": "the page of each can record it again in full",
+    r"`verify \d+ --full` records it again in full": f"its page {_IN_FULL}",
+    r"`verify RUN --full` records one in full": f"the page of each {_IN_FULL}",
     r"use the command `sql`, which has no limit": "unpack them on their pages",
     r"needs --param (\w+)=VALUE": r"needs a value for :\1",
     r"upgrade search-explorer": "upgrade Search Explorer",
@@ -35,6 +35,13 @@ _PAGE_WORDS = {
     r" `compare`, or a \.csv report, lists them all\.": "",
     r"^`--full-paths` prints long paths whole\.$": "",
     r"; `why \d+ S\d+` spells one out": "",
+    r"both ways, give --undirected": "both ways, tick “Edges go both ways”",
+    r"give one --label to runs": "give one label to runs",
+    r"(name|give) a heuristic with -H": "choose a heuristic",
+    r"alphabeta with --cutoff strict": "alphabeta with strict cutoffs",
+    r"(?<=It declares )--(duplicates|goal-test)": r"\1",
+    r" and --goal-test generation, which": " and goal-test generation, which",
+    r"with --lazy or --preferred, a": "in a lazy search or with preferred actions, a",
     r"; --json gives all": "",
     r"`compare` (gives|sets)": r"“Compare” \1",
     r"`verify \d+` holds it against its problem, and `audit` judges its h": "“Audit the heuristic” judges its h",

@@ -49,7 +49,8 @@ def _test_for(word: str, algorithms: Collection[str]) -> _Test:
     alone = re.compile(rf"(?<![\w,]){re.escape(word)}(?![\w,])").search
     if re.fullmatch("#?[0-9]+", word):
         return lambda run_id, _, text: str(run_id) == word.removeprefix("#") or bool(alone(text))
-    if (name := word.replace("*", "star").replace("-", "")) in algorithms or (name := word) in algorithms:
+    spellings = word, word.replace("*", "star"), word.removesuffix("*"), word.replace("-", "")
+    if name := next((spelling for spelling in spellings if spelling in algorithms), None):
         return lambda _, algorithm, text: algorithm == name or bool(alone(text))
     return lambda _, algorithm, text: word in algorithm or word in text
 

@@ -107,5 +107,5 @@ def structure(request: Request, here: Here, run: str) -> Response:
         return _watch(request, found)
     with here.heavy:
         shape = found.structure()
-        text = describe_structure(shape)
+        text = describe_structure(shape, found.kind)
         return _about_space(request, here, found, "structure", None, shape.complete, text=text)

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 
 from explorer.errors import InputError
 from explorer.rerunning.verify import plan_to_repeat
+from explorer.search.algorithms import ALGORITHMS
 from explorer.search.options import DEFAULT_BUDGETS
 from explorer.store.records import RunRecord
 from explorer.web.requests import why_not_again
@@ -18,7 +19,7 @@ def why_not_in_full(run: RunRecord) -> str | None:
     """Why the service cannot record a run's trace again, if it cannot."""
     if run.has_trace:
         return f"Run {run.id} has its trace already."
-    if run.heuristic_source or "priority" in run.options:
+    if run.heuristic_source or "priority" in run.options or (run.algorithm not in ALGORITHMS and not run.is_reported):
         return f"Run {run.id} used Python code, which a store never holds, so it cannot be searched again here."
     if run.generated > (most := DEFAULT_BUDGETS["packed"]):
         return f"Run {run.id} generated {run.generated:,} nodes, and the service records a trace of at most {most:,}."

@@ -35,10 +35,10 @@ def _page_of(other: RunRecord | None, run: Run, name: str, chosen: str | None, o
     query: dict[str, object] = {} if own.is_enumeration else {"for": own.id}
     has_own = other is None or all(getattr(other, key) == getattr(run, key) for key in _HEURISTIC)
     own_is_built_in = run.heuristic_input is None and run.heuristic_source is None and is_restorable(run.kind)
-    if chosen or (chosen is not None and not has_own):
-        if not (chosen or own_is_built_in):
-            return None
+    if chosen or (own_is_built_in and not has_own):
         query = {"heuristic": chosen or run.heuristic} | query
+    elif chosen is not None and not has_own:
+        return None
     return f"/{name}?{urlencode(query)}".removesuffix("?")
 
 

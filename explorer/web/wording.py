@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fastapi.exceptions import RequestValidationError
 
-from explorer.errors import ExplorerError, shorten
+from explorer.errors import ExplorerError, StoreError, shorten
 from explorer.formats.loader import COMPANIONS
 from explorer.formats.settings import SETTINGS
 from explorer.formats.text.ambiguity import AmbiguityError
@@ -25,7 +25,8 @@ _FLAG = re.compile(
     re.VERBOSE,
 )
 _CODE_INSTEAD = " or FILE.py:NAME"  # which the service never loads
-_USERS_FACTS = ("label", "problem", "path", "actions", "moves")
+_STORED_SENTENCES = ("result", "note", "optimal")
+"""The facts of a run in which any flag may stand. Elsewhere in a finding, what looks like one may be a user's name."""
 _EMPTY_WORDS = ("N", "FILE")  # they stand for a value, and say nothing about it
 
 
@@ -53,14 +54,17 @@ def in_page_words(message: str) -> str:
     return _FLAG.sub(reworded, without_commands(message))
 
 
+def _fact_for_page(name: str, *texts: str) -> list[str]:
+    return [name, *map(in_page_words if name in _STORED_SENTENCES else without_commands, texts)]
+
+
 def _for_page(block: Block) -> Block:
     if type(block) is str:
-        return in_page_words(block)
+        return without_commands(block)
     if not isinstance(block, Table):
         return block
     if not block.headings:
-        rows = [[name, *(texts if name in _USERS_FACTS else map(in_page_words, texts))] for name, *texts in block.rows]
-        return replace(block, rows=rows)
+        return replace(block, rows=[_fact_for_page(*row) for row in block.rows])
     if block.headings[0] == "run":
         return replace(block, rows=[[Link(run, f"/runs/{run}"), *cells] for run, *cells in block.rows])
     return block
@@ -74,7 +78,7 @@ def for_page(document: Document) -> Document:
 def error_json(error: ExplorerError, store: Path) -> dict[str, object]:
     """An error as JSON, with the `fields` that it names and the `question` that it asks."""
     message, fields = str(error).replace(_CODE_INSTEAD, ""), _fields()
-    if store.parent.name:
+    if isinstance(error, StoreError) and store.parent.name:  # other errors may repeat what a visitor typed
         message = message.replace(str(store), store.name).replace(str(store.parent), "of the store")
     named = [fields[match["flag"]][0] for match in _FLAG.finditer(message) if match["flag"] in fields]
     fault: dict[str, object] = {"detail": in_page_words(message)}

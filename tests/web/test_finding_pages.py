@@ -64,7 +64,11 @@ def test_the_whole_space_is_audited_with_the_chosen_heuristic_and_then_linked(pa
 def test_an_audit_links_to_a_whole_space_that_was_recorded_with_another_heuristic(http, ex):
     ex.run("rooms", heuristic="manhattan"), ex.run("rooms", "enumerate", heuristic="octile"), ex.run("romania")
     assert 'href="/runs/2/audit?heuristic=manhattan&amp;for=1"' in http.get("/runs/1/audit").text
-    assert 'href="/runs/2/structure?for=1"' in http.get("/runs/1/structure").text
+    assert 'href="/runs/2/structure?heuristic=manhattan&amp;for=1"' in http.get("/runs/1/structure").text
+    assert (
+        'href="/runs/2/weak-spots?heuristic=manhattan&amp;for=1"'
+        in http.get("/runs/2/structure?heuristic=manhattan&for=1").text
+    )
     assert "Record the whole space" in http.get("/runs/3/structure").text
 
 
@@ -164,3 +168,5 @@ def test_a_planning_witness_is_told_by_what_each_step_changed(page, ex, write):
     expect(page.locator("main")).to_contain_text("The worst overestimate found is h = 4, for a true cost of 3")
     steps = page.locator("table", has_text="what it changed").locator("td:last-child").all_inner_texts()
     assert [step.count("+") for step in steps] == [1, 1, 1] and "powered" not in steps[-1]
+    page.goto("/runs/1/structure")
+    expect(page.locator("tr", has_text="on every optimal solution")).to_contain_text("(powered)")

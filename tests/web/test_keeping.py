@@ -5,9 +5,11 @@ import io
 import re
 from zipfile import ZipFile
 
+import networkx as nx
 import pytest
 from playwright.sync_api import expect
 
+from explorer import load
 from explorer.search.options import DEFAULT_BUDGETS
 from explorer.web import sizes
 from tests.support import KORF_1
@@ -108,9 +110,26 @@ def test_weak_spots_of_the_whole_space_are_still_about_the_visitors_own_run(page
     expect(page.locator("main")).to_contain_text(f"Run 1 made {own.expanded} expansions")
 
 
-@pytest.mark.parametrize("problem", ["rooms", "eight-puzzle"])
-def test_unpacking_takes_no_more_than_was_said(ex, problem):
-    run = ex.run(problem, "bfs", record="packed", max_generated=8000)
-    said, before = sizes.bytes_unpacked(run), ex.store.path.stat().st_size
-    ex.unpack(run)
-    assert ex.store.path.stat().st_size - before <= said * 1.1 + 3 * 4096
+@pytest.mark.parametrize(
+    ("problem", "options"),
+    [
+        ("eight-puzzle-hardest", {"algorithm": "bfs", "max_generated": 6000}),
+        ("tictactoe", {"algorithm": "minimax", "start": "X...O...."}),
+        ("connect4", {"algorithm": "mcts", "iterations": 600}),
+        ("queens", {"algorithm": "annealing", "size": 20, "steps": 1500}),
+    ],
+)
+def test_recording_again_and_unpacking_take_no_more_than_was_said(ex, problem, options):
+    summary, packed = (ex.run(problem, record=record, **options) for record in ("summary", "packed"))
+    for said, add in (
+        (sizes.bytes_recorded_again(summary), lambda: summary.verify(full=True)),
+        (sizes.bytes_unpacked(packed), lambda: ex.unpack(packed)),
+    ):
+        before = ex.store.path.stat().st_size
+        add()
+        assert said / 5 <= ex.store.path.stat().st_size - before <= said
+
+
+def test_a_graphs_whole_space_is_bounded_by_its_own_arcs(ex):
+    star = load(nx.star_graph(3000), start=1, goal=0)
+    assert sizes.whole_space_extent(ex.run(star), star)[:3] == (3001, 6000, False)

@@ -135,10 +135,17 @@ def test_the_filter_finds_starts_numbers_labels_and_whole_algorithms(page, ex):
 
 def test_the_filter_takes_the_lists_own_text_and_a_books_names(page, ex):
     ex.run("romania"), ex.run("romania", "idastar", start="Lugoj"), ex.run("alpha-beta", record="summary")
+    ex.run("rooms", "theta")
     page.goto("/")
     own_text = page.locator("tbody td:nth-child(3)").last.inner_text()
     assert own_text == "romania from Arad"
-    for search, run in {own_text: "1", "A*": "1", "ida* on romania": "2", "Alpha-Beta summary": "3"}.items():
+    for search, run in {
+        own_text: "1",
+        "A*": "1",
+        "ida* on romania": "2",
+        "Alpha-Beta summary": "3",
+        "Theta*": "4",
+    }.items():
         page.goto(f"/?search={search}")
         expect(listed(page)).to_have_text([run])
 
@@ -202,3 +209,5 @@ def test_a_query_is_cut_where_the_page_says(page, ex):
     expect(page.locator("#sql")).to_contain_text("10,000 rows")
     run_query(page, "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n")
     expect(page.locator("#warning")).to_contain_text("Cut to the first 10,000 rows")
+    run_query(page, "SELECT 9007199254740993")  # which no float can hold
+    expect(page.locator("#rows td")).to_have_text("9007199254740993")

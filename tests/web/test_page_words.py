@@ -8,6 +8,7 @@ import typer
 
 from explorer.cli.main import app
 from explorer.locations import PACKAGE
+from explorer.render.advice import without_commands
 from explorer.web.wording import in_page_words
 from tests.support import KORF_1, arcs
 
@@ -42,26 +43,42 @@ def text_of(html):
     return unescape(" ".join([shown, *re.findall(r'(?:title|placeholder|data-question)="([^"]*)"', html)]))
 
 
-def sentences_in(path):
+def sentences_in(path, errors=True):
     """Each text of a module that is no docstring, with 1 for whatever is filled in."""
     tree = ast.parse(path.read_text("utf-8"))
     skipped = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
     skipped |= {id(part) for node in ast.walk(tree) if isinstance(node, ast.JoinedStr) for part in node.values}
-    for node in ast.walk(tree):
+    raised = (node for node in ast.walk(tree) if isinstance(node, ast.Raise) and not errors)
+    skipped |= {id(part) for node in raised for part in ast.walk(node)}
+    for node in (node for node in ast.walk(tree) if id(node) not in skipped):
         if isinstance(node, ast.JoinedStr):
             yield "".join(part.value if isinstance(part, ast.Constant) else "1" for part in node.values)
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and id(node) not in skipped:
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             yield node.value
 
 
+def reaches_pages(path):
+    return not path.relative_to(PACKAGE).as_posix().startswith(NEVER_ON_A_PAGE)
+
+
+def is_shown(text):
+    return not any(part in text for part in NEVER_SHOWN)
+
+
 def test_no_sentence_that_can_reach_a_page_keeps_a_flag_or_a_command():
-    modules = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*.py")}
-    sentences = [
-        text for name, path in modules.items() if not name.startswith(NEVER_ON_A_PAGE) for text in sentences_in(path)
-    ]
-    advice = [text for text in sentences if ADVICE.search(text) and not any(part in text for part in NEVER_SHOWN)]
+    sentences = [text for path in PACKAGE.rglob("*.py") if reaches_pages(path) for text in sentences_in(path)]
+    advice = [text for text in sentences if ADVICE.search(text) and is_shown(text)]
     assert len(advice) > 100
     assert [text for text in map(in_page_words, advice) if ADVICE.search(text)] == []
+
+
+def test_a_findings_own_sentences_need_no_more_than_the_known_advice():
+    """A finding holds users' names, so only errors and stored messages have every flag reworded."""
+    paths = [path for part in ("analysis", "render") for path in (PACKAGE / part).rglob("*.py")]
+    told = [
+        text for path in paths if reaches_pages(path) for text in sentences_in(path, errors=False) if is_shown(text)
+    ]
+    assert [text for text in map(without_commands, told) if ADVICE.search(text)] == []
 
 
 def test_no_template_or_script_has_a_flag_or_a_command():
@@ -102,4 +119,12 @@ def test_no_page_that_is_served_has_a_flag_or_a_command(http, ex, write, monkeyp
     texts = {path: text_of(http.get(path).text) for path in paths}
     texts["a query"] = http.post("/api/sql", json={"query": "SELECT * FROM nodes"}).json()["note"]
     assert {path: found[0] for path, text in texts.items() if (found := ADVICE.search(text))} == {}
-    assert "give “Edges go both ways”" in texts["/runs/1"]
+    assert "tick “Edges go both ways”" in texts["/runs/1"]
+
+
+def test_a_name_that_looks_like_a_flag_is_left_as_it_is(http, ex):
+    ex.run(arcs("S --undirected 1, --undirected -H 1, -H S 1, -H G 1").built_in(), "ucs")
+    assert "S → --undirected → -H → S" in text_of(http.get("/runs/1/structure").text)
+    assert "S → --undirected → -H → G" in text_of(http.get("/runs/1").text)
+    folder = str(ex.store.path.parent)
+    assert folder[:40] in http.get("/api/runs", params={"sort": folder}).json()["detail"]

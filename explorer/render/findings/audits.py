@@ -179,16 +179,10 @@ def _witnesses(heading: str, overestimates: list[Overestimate], full_paths: bool
     return [Table([heading, "h", "true cost", "witness path"], rows)] if rows else []
 
 
-def tells_changes(kind: str) -> bool:
-    """Are this domain's states too long for a table?"""
-    return domain_of(kind).change("", "") is not None
-
-
 def describe_by_changes(audit: Audit, full_paths: bool) -> Document:
     """The worst case of each kind, with steps as changes. Nothing for a domain that does not tell those."""
-    if not tells_changes(audit.kind):
+    if (change := domain_of(audit.kind).change)("", "") is None:
         return []
-    change = domain_of(audit.kind).change
     document: Document = []
     for found in audit.counterexamples[:1]:
         steps = [[str(step), change(*move) or ""] for step, move in enumerate(pairwise(found.path), 1)]

@@ -1,6 +1,8 @@
 """Lays out the structure of a space, and a heuristic's weak spots."""
 
+from collections.abc import Sequence
 from decimal import ROUND_DOWN, Context
+from itertools import pairwise
 from math import inf
 
 from explorer.analysis.graph.structure import OfSpace, Structure
@@ -20,7 +22,6 @@ from explorer.render.findings.audits import (
     path_text,
     paths_note,
     such_as,
-    tells_changes,
 )
 
 SHORT_WAY = 6  # states
@@ -34,7 +35,13 @@ def _share(part: Measure, whole: int, noun: str) -> str:
     return f"{how_many(part)} of {counted(whole, noun)}" + (f" ({part.value / whole:.0%})" if whole else "")
 
 
-def _component_rows(found: Structure) -> list[list[str]]:
+def _by_changes(states: Sequence[str], kind: str) -> list[str]:
+    """Where states are too long to compare by eye, each but the first is told by how it differs from the one before."""
+    changes = (domain_of(kind).change(*pair) or pair[1] for pair in pairwise(states))
+    return [*states[:1], *changes]
+
+
+def _component_rows(found: Structure, kind: str) -> list[list[str]]:
     claims = found.claims
     if (components := claims.find(OfSpace.COMPONENTS)) is None:
         return []
@@ -44,21 +51,21 @@ def _component_rows(found: Structure) -> list[list[str]]:
     no_cycle = "none" if claims.of(OfSpace.HAS_CYCLE).exact else "none recorded"
     return [
         ["strongly connected components", f"{how_many(components)}{where}; the largest has {largest}"],
-        ["cycles", f"yes, such as {chained(found.cycle)}" if found.cycle else no_cycle],
+        ["cycles", f"yes, such as {chained(_by_changes(found.cycle, kind))}" if found.cycle else no_cycle],
         ["traps", such_as(claims.of(OfSpace.TRAPS), traps)],
     ]
 
 
-def _bottlenecks(claims: list[Measure]) -> str:
+def _bottlenecks(claims: list[Measure], kind: str) -> str:
     if not claims:
         return "unknown"
     if claims[0].exact:
-        return chained(claims[0].states) or "none"
-    possible, proved = claims
-    return f"at most {chained(possible.states)}; proved: {chained(proved.states, joint=', ') or 'none'}"
+        return chained(_by_changes(claims[0].states, kind)) or "none"
+    possible, proved = (_by_changes(claim.states, kind) for claim in claims)
+    return f"at most {chained(possible)}; proved: {chained(proved, joint=', ') or 'none'}"
 
 
-def _solution_rows(found: Structure) -> list[list[str]]:
+def _solution_rows(found: Structure, kind: str) -> list[list[str]]:
     claims, cost = found.claims, found.claims.of(OfSpace.OPTIMAL_COST)
     if cost.value == inf:
         return [["solutions", "none" if cost.exact else "none recorded"]]
@@ -67,21 +74,21 @@ def _solution_rows(found: Structure) -> list[list[str]]:
         rows.append(["optimal solutions" if cost.exact else "solutions of that cost", solutions.words(_count)])
     return [
         *rows,
-        ["on every optimal solution", _bottlenecks(claims.every(OfSpace.ON_EVERY_OPTIMAL_SOLUTION))],
-        ["on every solution of any cost", _bottlenecks(claims.every(OfSpace.ON_EVERY_SOLUTION))],
+        ["on every optimal solution", _bottlenecks(claims.every(OfSpace.ON_EVERY_OPTIMAL_SOLUTION), kind)],
+        ["on every solution of any cost", _bottlenecks(claims.every(OfSpace.ON_EVERY_SOLUTION), kind)],
     ]
 
 
-def describe_structure(found: Structure, remedy: str = "") -> Document:
+def describe_structure(found: Structure, kind: str, remedy: str = "") -> Document:
     scope = f"Structure of {holdings(found.run, found.complete, found.states, found.edges)}."
     scope += beyond_start(found.beyond_start)
     if not found.complete:
         scope += " Some figures are only bounds" + advice(remedy)
     known_again = _share(found.claims.of(OfSpace.TRANSPOSITIONS), found.generated, "generated edge")
     rows = [
-        *_component_rows(found),
+        *_component_rows(found, kind),
         ["dead ends", such_as(found.claims.of(OfSpace.DEAD_ENDS))],
-        *_solution_rows(found),
+        *_solution_rows(found, kind),
         ["transpositions", f"{known_again} led to a known state"],
         ["expanded again", _share(found.claims.of(OfSpace.EXPANDED_AGAIN), found.expanded, "expansion")],
     ]
@@ -119,9 +126,7 @@ def kind_of(spot: Spot) -> str:
 def _way_out(spot: Spot, full_paths: bool, kind: str) -> str:
     if not spot.way_out:
         return "none" if spot.exact else "none recorded"
-    way = spot.way_out
-    if tells_changes(kind):
-        way = [str(change) for change in map(domain_of(kind).change, way, way[1:])]
+    way = _by_changes(spot.way_out, kind)
     return f"{path_text(way, full_paths, SHORT_WAY)} (cost {number(spot.way_out_cost)})"
 
 

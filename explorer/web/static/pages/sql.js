@@ -2,7 +2,7 @@
 import { $, all, element, number, shortened, tableParts } from "../../../viewer/static/page.js";
 import { PageState } from "../../../viewer/static/state.js";
 import { showFault, Task } from "../../../viewer/static/task.js";
-import { post, request, saveAs } from "../requests.js";
+import { request, saveAs } from "../requests.js";
 
 /** A parameter, or else what may hide a colon: a string, a quoted name or a comment, even one not yet closed. */
 const TOKENS = /'[^']*'?|"[^"]*"?|`[^`]*`?|\[[^\]]*\]?|--.*|\/\*[\s\S]*?(?:\*\/|$)|[:@$]([\p{L}_][\p{L}\p{N}_]*)/gu;
@@ -55,9 +55,16 @@ function fault(error, retry) {
 
 function showRows({ columns, rows, note }) {
   const cells = rows.map((row) => columns.map((name) => shortened(String(row[name] ?? ""), 200)));
-  const numeric = columns.map((name) => rows.some((row) => typeof row[name] === "number"));
+  const numeric = columns.map((name) => rows.some((row) => ["number", "bigint"].includes(typeof row[name])));
   $("#rows").replaceChildren(...tableParts(columns, cells, (i) => numeric[i]));
   tell(`${number(rows.length)} row${rows.length === 1 ? "" : "s"}.`, note);
+}
+
+/** SQLite's integers may have more digits than a JavaScript number keeps. */
+async function fetchRows(signal) {
+  const text = await (await request("POST", "/sql", body(), signal)).text();
+  const isLong = (value, source = "") => typeof value === "number" && /^-?\d{16,}$/.test(source);
+  return JSON.parse(text, (_, value, context) => (isLong(value, context?.source) ? BigInt(context.source) : value));
 }
 
 async function fetchFile(signal) {
@@ -78,7 +85,7 @@ function ask(fetchAnswer, show) {
 
 form.onsubmit = (event) => {
   event.preventDefault();
-  ask((signal) => post("/sql", body(), signal), showRows);
+  ask(fetchRows, showRows);
 };
 $("#download").onclick = () => ask(fetchFile, saveFile);
 saved.onchange = () => {
