@@ -13,6 +13,7 @@ from explorer.formats.loader import beside_table
 from explorer.formats.settings import FOR_TABLES, SETTINGS
 from explorer.formats.stored import stored_heuristic, stored_instance
 from explorer.formats.text.output import suffix_of
+from explorer.formats.text.source import Source
 from explorer.option import flag
 from explorer.problems.domains import is_restorable
 from explorer.recording.record import plan_for
@@ -107,7 +108,7 @@ def grade_exercise(
         table = _entries_of(answers)
     else:
         find_part = PartFinder(exercise.questions)
-        table = read_entries(answers, options, find_part, find_part.headings[0])
+        table = read_entries(Source.read(answers), options, find_part, find_part.headings[0])
         target = Path(scores or "").expanduser()
         if target.is_file() and target.samefile(Path(answers).expanduser()):
             raise InputError(f"this would overwrite {target}, which holds the answers; choose another name")

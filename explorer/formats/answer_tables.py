@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 from explorer.formats.loader import as_table
+from explorer.formats.student_names import names_in, table_of_students
 from explorer.formats.text.left_out import left_out_of
 from explorer.formats.text.sheet import read_sheet
 from explorer.formats.text.source import Source
@@ -13,16 +14,7 @@ from explorer.formats.text.tables import Table, spread_values
 
 _NAME = ("name", "student", "studentname")
 _ANSWER = ("answer", "response", "order")
-_NAME_IN_A_FORM = (*_NAME, "fullname", "yourname", "yourfullname", "whatisyourname", "name1", "name2")
-"""Microsoft Forms has a column Name of its own, and numbers a question that is called the same."""
-_FIRST_NAME = ("firstname", "givenname", "forename", "first")
-_OPTIONAL = {
-    "first": _FIRST_NAME,
-    "last": ("lastname", "surname", "familyname", "last"),
-    "question": ("question", "part"),
-    "algorithm": ("algorithm", "algo"),
-    "answer": (*_ANSWER, "answers"),
-}
+_OPTIONAL = {"question": ("question", "part"), "algorithm": ("algorithm", "algo"), "answer": (*_ANSWER, "answers")}
 _LAST_BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]$")
 
 PartFinder = Callable[[str], str | None]
@@ -60,13 +52,6 @@ def _cells(table: Table, role: str) -> list[str]:
     return table.cells(role) if table.has(role) else [""] * len(table.rows)
 
 
-def _spellings(name: str, first: str, last: str) -> tuple[str, ...]:
-    """A column Name beside Surname may hold the first name or the whole one."""
-    if not last:
-        return (name or first,)
-    return f"{first or name} {last}".strip(), f"{last}, {first or name}", name
-
-
 def _columns_of_parts(table: Table, find: PartFinder) -> dict[str, str]:
     """By part, its column's heading. That may end in a remark, as in `q1 astar (2 points)`, if no other fits whole."""
     columns = dict[str, str]()
@@ -81,27 +66,26 @@ def _columns_of_parts(table: Table, find: PartFinder) -> dict[str, str]:
     return columns
 
 
-def read_entries(path: str | PathLike[str], settings: Mapping[str, Any], find: PartFinder, example: str) -> Entries:
+def read_entries(source: Source, settings: Mapping[str, Any], find: PartFinder, example: str) -> Entries:
     """From a row for each answer, or a column for each part. `example` is the heading of such a column."""
-    with read_sheet(as_table(Source.read(path), settings)) as sheet:
+    with read_sheet(as_table(source, settings)) as sheet:
         spread_values(sheet)
-        roles, loosely = {"name": _NAME_IN_A_FORM}, {"name": _FIRST_NAME}
-        table = Table(sheet, roles, optional=_OPTIONAL, loosely=loosely, runs_on="answer")
+        table = table_of_students(sheet, _OPTIONAL, runs_on="answer")
+        named = names_in(table)
         columns = {} if table.has("question") and table.has("answer") else _columns_of_parts(table, find)
         table.use(columns.values())
         if columns:
             unread = [table.index(role) for role in ("question", "algorithm", "answer") if table.has(role)]
             sheet.unused_columns |= {index: table.headings[index] for index in unread}
-    names = list(map(_spellings, *(_cells(table, role) for role in ("name", "first", "last"))))
-    if not any(map(any, names)):
+    if not any(spellings[0] for _, spellings in named):
         heading = table.headings[table.index("name")]
         raise sheet.source.error(f'the column "{heading}" is empty; give the students\' with --column name=HEADING')
     lines, left_out = sheet.lines[table.rows].tolist(), left_out_of(sheet.source)
     if columns:
         cells = table.others()
         entries = [
-            Entry(line, names[row], part, cells[heading][row])
-            for row, line in enumerate(lines)
+            Entry(lines[row], spellings, part, cells[heading][row])
+            for row, spellings in named
             for part, heading in columns.items()
         ]
         return Entries(entries, list(columns), left_out)
@@ -109,5 +93,9 @@ def read_entries(path: str | PathLike[str], settings: Mapping[str, Any], find: P
         raise sheet.source.error(
             f'no column holds answers; head one for each part, as "{example}", or use name,question,algorithm,answer'
         )
-    parts = (" ".join(pair).strip() for pair in zip(_cells(table, "question"), _cells(table, "algorithm"), strict=True))
-    return Entries(list(map(Entry, lines, names, parts, table.cells("answer"))), None, left_out)
+    questions, algorithms, answers = (_cells(table, role) for role in ("question", "algorithm", "answer"))
+    entries = [
+        Entry(lines[row], spellings, f"{questions[row]} {algorithms[row]}".strip(), answers[row])
+        for row, spellings in named
+    ]
+    return Entries(entries, None, left_out)

@@ -96,6 +96,21 @@ def test_a_forms_own_columns_are_named_as_left_out(keys):
     assert '"Timestamp", "Email Address", "q1 bfs [Score]", "Points - q1 ucs"' in str(marks)
 
 
+@pytest.mark.parametrize(
+    ("headings", "column"), [(["Name", "Surname"], None), (["Vorname", "Nachname"], ["name=Vorname", "name=Nachname"])]
+)
+def test_names_are_read_as_in_a_class_list(keys, headings, column):
+    rows = [[*headings, *PARTS], ["Points Possible"], *([*name.split(), *own] for name, own in keys.items())]
+    marks = _marks(rows, column=column)
+    assert (_outcomes(marks), marks.notes) == (FULL, ['Left out in answers.csv, line 2 "Points Possible".'])
+
+
+def test_an_unreadable_answer_names_no_file_and_no_flag(keys):
+    keys["Li Wei"][:2] = "see my paper", "S0 S1"
+    unknown, numbered = _marks(_wide(keys))[1].notes
+    assert 'unknown node in the problem: "see"' in unknown and "read: an answer must list the states" in numbered
+
+
 def test_two_columns_of_names_are_asked_about(keys):
     rows = [["Name", "Name2", *PARTS], *(["", name, *own] for name, own in keys.items())]
     with pytest.raises(InputError, match="name=Name2"):

@@ -171,6 +171,37 @@ def test_no_request_names_a_file_or_code(http):
     assert not Path("sprung").exists()
 
 
+def graph(**keys):
+    return {"spec": {"count": 1, "questions": [{"kind": "graph", **keys}]}}
+
+
+def test_numbers_are_read_as_they_were_typed_and_an_empty_end_is_the_usual_one(http):
+    typed = [
+        {"kind": "graph", "algorithms": ["wastar"], "factor": "2,5", "points": "0,125", "expansions": ["", "12"]},
+        {"kind": "grid", "algorithms": ["bfs", "ucs"], "width": " 4", "costs": ["1", ""]},
+    ]
+    saved = http.post("/api/exercises/toml", json={"spec": {"count": "1,000", "questions": typed}}).json()
+    meant = [
+        typed[0] | {"factor": 2.5, "points": 0.125, "expansions": [3, 12]},
+        typed[1] | {"width": 4, "costs": [1, 4]},
+    ]
+    assert tomllib.loads(content_of(saved).decode()) == {
+        "name": "Exercise",
+        "seed": 0,
+        "count": 1000,
+        "questions": meant,
+    }
+
+
+def test_a_table_of_answers_may_have_any_name(http):
+    keys = http.post("/api/exercises", json={"spec": SMALL}).json()["keys"]
+    name = "Quiz 1: A* (Responses), informed and uninformed search, autumn term.csv"
+    marked = http.post(
+        "/api/exercises/marks", json={"keys": keys, "answers": upload(name, "name,q1,x\nStudent 1,,1\n")}
+    )
+    assert f"Left out in {name}" in marked.json()["report"]
+
+
 def test_bad_input_is_refused_with_its_cause(http):
     made = http.post("/api/exercises", json={"spec": SMALL}).json()
     table = upload("a.csv", "name,q1\nStudent 1,A1\n")
@@ -184,11 +215,14 @@ def test_bad_input_is_refused_with_its_cause(http):
         ("", {"spec": SMALL | {"questions": [two, two | {"nodes": 3}]}}, "Question 2: nodes must be from 4 to 16"),
         ("/sample", {"spec": {"students": ["Ann", "ann"], "questions": [two]}}, "more than one student is named"),
         ("/from-toml", upload("w.toml", "name = "), "w.toml: not valid TOML"),
-        ("/marks", {"keys": made["sheets"], "answers": table}, "it holds the keys of 0 exercises"),
+        ("/marks", {"keys": made["sheets"], "answers": table}, "these are the sheets"),
         ("/marks", {"keys": table, "answers": table}, "no ZIP file"),
         ("/marks", {"keys": emptied, "answers": table}, "it lacks keys"),
         ("/marks", {"keys": huge, "answers": table}, "limit of 32 MB"),
-        ("/marks", {"keys": made["keys"], "answers": table | {"name": ".."}}, "plain name"),
+        ("/toml", {"spec": SMALL | {"name": " "}}, "the exercise's name must have"),
+        ("/toml", graph(algorithms=["wastar"], factor="1,250"), 'Question 1: factor: "1,250" could be 1250 or 1.25'),
+        ("/toml", graph(algorithms=["dls"]), "dls needs a depth bound: give “depth”"),
+        ("/toml", graph(require=["reopening"], convention="aima"), "nothing; give “duplicates” as reopen"),
         ("/marks", {"keys": made["keys"], "answers": upload("a.csv", "name,x\nAnn,1\n")}, "a.csv: no column holds"),
     ]:
         refused = http.post(f"/api/exercises{route}", json=body)
@@ -231,14 +265,22 @@ def test_a_teacher_makes_an_exercise_and_marks_it_in_another_browser_after_a_res
     page.get_by_role("button", name="Western Windows").click()
     expect(page.locator("#names")).to_have_value("Zoë <b>\nBob")
     expect(page.locator("#class-note")).to_contain_text("Email")
-    page.errors[:] = [error for error in page.errors if "status of 400" not in error]
+    page.set_input_files("#class-list", {"name": "b.txt", "mimeType": "text/plain", "buffer": "Zoë <b>\nBob".encode()})
+    expect(page.locator("#class-note")).to_have_text("The names are from b.txt.")
+    expect(page.locator("#names")).to_have_value("Zoë <b>\nBob")
 
     first, second = (page.get_by_role("region", name=f"Question {number}") for number in (1, 2))
-    first.locator("[data-key=nodes] input").fill("99")
     first.get_by_label("Breadth-first").check()
     first.get_by_label("orders-differ").check()
     first.get_by_label("costs, most").fill("5")
-    first.get_by_text("Convention and rules").click()
+    expect(first.get_by_label("expansions, most")).to_have_attribute("placeholder", "30")
+    first.locator("[data-key=nodes] input").fill("6")
+    first.locator("[value=dls]").check()
+    page.get_by_role("button", name="Save the specification").click()
+    expect(first.locator("[data-key=depth] input")).to_be_visible()
+    page.errors[:] = [error for error in page.errors if "status of 400" not in error]
+    first.locator("[value=dls]").uncheck()
+    first.locator("[data-key=nodes] input").fill("99")
     first.locator("[data-key=convention] select").select_option("cs188")
     page.get_by_role("button", name="tree").click()
     second.locator("[data-key=height] input").fill("2")
@@ -257,6 +299,18 @@ def test_a_teacher_makes_an_exercise_and_marks_it_in_another_browser_after_a_res
     expect(page.locator("#made .outdated")).to_be_hidden()
     page.click("#new-seed")
     expect(page.locator("#made .outdated")).to_be_visible()
+
+    Path("seedless.toml").write_text('students = "7b.csv"\n[[questions]]\nkind = "tree"\n')
+    page.once("dialog", lambda asked: asked.dismiss())
+    with page.expect_event("dialog"):
+        page.set_input_files("#toml", "seedless.toml")
+    expect(page.locator("#name")).to_have_value("Week 3")
+    page.on("dialog", lambda asked: asked.accept())
+    page.set_input_files("#toml", "seedless.toml")
+    expect(page.locator("#seed-note")).to_contain_text("comes from seedless.toml")
+    expect(page.locator("#class-note")).to_contain_text("7b.csv")
+    page.click("#afresh")
+    expect(page.locator("#seed-note, #class-note")).to_have_text(["", ""])
 
     toml = f"""
         name = "Week 3"
@@ -290,6 +344,8 @@ def test_a_teacher_makes_an_exercise_and_marks_it_in_another_browser_after_a_res
         expect(later.locator("#report")).to_contain_text(marks[1]["parts"][0]["reason"])
         expect(later.locator("#report")).to_contain_text("Zoë <b>1414marked")
         assert download(later, "Download the marks").read_bytes() == Path("scores.csv").read_bytes()
+        later.set_input_files("#answers", table)
+        expect(later.locator("#marked")).to_be_hidden()
 
         later.set_input_files("#toml", saved)
         expect(later.locator("#seed")).to_have_value(seed)

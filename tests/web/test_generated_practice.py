@@ -13,6 +13,7 @@ from explorer.generating.series import seeded
 from explorer.teaching.exercises import making
 from explorer.teaching.exercises.question_kinds import KINDS
 from explorer.teaching.exercises.spec import read_spec
+from explorer.teaching.grade import judge_picks
 from explorer.teaching.practice.generated import OFFERED, GeneratedQuestion
 from tests.teaching.literal_student import GraphFigure, GridFigure, LiteralStudent, TilesFigure, leaves_read
 from tests.web.test_practice import pick
@@ -53,6 +54,18 @@ def test_whoever_follows_the_words_of_any_question_makes_no_mistake(http, ex):
             assert (judged["picks"], judged["mistake"], judged["finished"]) == (picks, None, True), drawn
             assert turn(http, drawn, picks[1:], ended=True)["mistake"], drawn
     assert len(ex.runs()) == 0
+
+
+def test_every_pick_that_is_accepted_is_a_choice():
+    """A beam's ties are rare, so it gets more questions."""
+    chance = Random(0)
+    drawn = [(kind, algorithm, 1) for kind, algorithms in OFFERED.items() for algorithm in algorithms]
+    for kind, algorithm, seed in [*drawn, ("graph", "beam", 2), ("grid", "beam", 6), ("tiles", "beam", 2)]:
+        question, picks = GeneratedQuestion(kind, algorithm, seed), []
+        while len(picks) < 8 and (legal := judge_picks(question.words.plans[algorithm], picks, False).allowed):
+            offered = {choice.state for choice in question.practise(picks).standing.choices}
+            assert set(legal) <= offered, (kind, algorithm, seed, picks)
+            picks.append(chance.choice(legal))
 
 
 def test_a_mistake_is_explained_by_the_figure_that_the_rules_name(http):
@@ -132,6 +145,10 @@ def test_a_student_practises_at_once_shares_the_address_and_takes_another(page, 
     page.get_by_role("link", name="Another like this").click()
     expect(page.locator("#question")).to_contain_text("Step 1")
     assert page.inner_html("#posed") != figure
+
+    page.set_viewport_size({"width": 1024, "height": 500})
+    rules, stage = (page.locator(part).bounding_box() for part in ("#rules", ".stage"))
+    assert rules["y"] + rules["height"] <= stage["y"]
 
     page.set_viewport_size({"width": 380, "height": 700})
     page.get_by_role("link", name="tree").click()

@@ -68,6 +68,12 @@ def test_each_legal_pick_is_on_offer_and_the_order_tells_nothing(ex, algorithm, 
             assert set(allowed) <= {choice.state for choice in turn.standing.choices}
 
 
+def test_each_tie_for_the_last_place_in_a_beam_is_on_offer(ex):
+    scene = Scene(ex.run(arcs("S A 1, S B 1, S C 1, S D 1, A G 1").built_in(), "beam", width=2).reader)
+    for picks, waiting in [("SA", "BCDG"), ("SD", "ABC"), ("SAC", "G")]:
+        assert "".join(choice.state for choice in practise(scene, list(picks)).standing.choices) == waiting
+
+
 def test_any_ties_lead_uniform_cost_search_to_the_true_cost(ex):
     chance = random.Random(1)
     for graph in [random_graph(chance) for _ in range(8)]:

@@ -43,6 +43,8 @@ def _record_in(keys: Source) -> bytes:
     try:
         with ZipFile(BytesIO(keys.data)) as archive:
             records = [one for one in archive.infolist() if f"/{one.filename}".endswith(f"/{RECORD}")]
+            if not records and any(name.endswith("sheets.html") for name in archive.namelist()):
+                raise InputError("these are the sheets; choose the file whose name ends in -keys.zip")
             if len(records) != 1:
                 raise InputError(f"it holds the keys of {len(records)} exercises")
             if records[0].compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # others unpack with no bound

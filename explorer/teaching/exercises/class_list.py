@@ -6,24 +6,22 @@ from unicodedata import category, normalize
 
 from explorer.analysis.phrasing import listed
 from explorer.errors import InputError, shorten
+from explorer.formats.student_names import bare_names, names_in, table_of_students
 from explorer.formats.text.left_out import left_out_of
 from explorer.formats.text.sheet import read_sheet
 from explorer.formats.text.source import Source
-from explorer.formats.text.tables import Table, folded, names_columns
 from explorer.teaching.exercises.model import Student
 
 MOST_STUDENTS = 5000
 _LONGEST_NAME = 100
-_WHOLE = {"name": ("name", "fullname", "student", "studentname", "students", "names")}
-_IN_PARTS = {"first name": ("firstname", "givenname"), "last name": ("lastname", "surname", "familyname")}
 
 
-def tidy_name(name: str) -> str:
+def tidy_name(name: str, whose: str = "a student's") -> str:
     """The same however a program stores its accents and spaces, since a student's problems are drawn from it."""
     name = normalize("NFC", " ".join(name.split()))
     if not 0 < len(name) <= _LONGEST_NAME or any(category(letter) in ("Cc", "Cs") for letter in name):
         raise InputError(
-            f"a name must have from 1 to {_LONGEST_NAME} printable characters, but is {shorten(repr(name))}"
+            f"{whose} name must have from 1 to {_LONGEST_NAME} printable characters, but is {shorten(repr(name))}"
         )
     return name
 
@@ -52,14 +50,11 @@ def numbered(count: int) -> list[Student]:
 
 
 def read_class(source: Source) -> tuple[list[Student], Sequence[str]]:
-    """From a column of names, or else from those of first and last names. Also what was left out."""
+    """From a table, or a text with a name on each line. Also what was left out."""
+    if names := bare_names(source):
+        return named(names), ()
     with read_sheet(source, has_phrases=True) as sheet:
-        headings = {folded(cell) for row in sheet.head for cell in row.cells}
-        has_whole = names_columns(source, "name") or not headings.isdisjoint(_WHOLE["name"])
-        has_parts = all(not headings.isdisjoint(known) for known in _IN_PARTS.values())
-        roles = _IN_PARTS if has_parts and not has_whole else _WHOLE
-        table = Table(sheet, roles)
-        names = [" ".join(parts).strip() for parts in zip(*map(table.cells, roles), strict=True)]
-        if "" in names:
-            raise table.error(names.index(""), "this row has no name; give it one, or delete the row")
-    return named(names), left_out_of(sheet.source)
+        rows = names_in(table := table_of_students(sheet))
+        if nameless := [row for row, spellings in rows if not spellings[0]]:
+            raise table.error(nameless[0], "this row has no name; give it one, or delete the row")
+    return named(spellings[0] for _, spellings in rows), left_out_of(source)

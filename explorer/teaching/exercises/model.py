@@ -14,7 +14,7 @@ from explorer.search.algorithms import find_algorithm
 from explorer.search.plan import Plan, make_plan
 from explorer.teaching.exercises.question_kinds import KINDS, QuestionKind
 
-MOST_EXPANSIONS = 100
+MOST_EXPANSIONS, USUAL_EXPANSIONS = 100, (3, 30)
 _LONGEST_FILE_NAME = 40
 _RESERVED = re.compile(r"all|con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 """The name of the file with all students, and those that no file on Windows can have."""
@@ -64,7 +64,7 @@ class Question:
     @property
     def bounds(self) -> tuple[int, int]:
         """On the expansions of a search for a path."""
-        return self.expansions or (3, 30)
+        return self.expansions or USUAL_EXPANSIONS
 
     def options_for(self, algorithm: str) -> dict[str, Any]:
         return {name: value for name, value in self.options.items() if find_algorithm(algorithm).takes(name)}

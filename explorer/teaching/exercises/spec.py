@@ -114,7 +114,7 @@ def _question(table: dict[str, Any]) -> Question:
     only(table, ["name", "algorithms", *KINDS[kind].shape, "expansions", "require", "points", *OPTION_KEYS], ["kind"])
     if "depth" in table and KINDS[kind].is_game:
         raise InputError("a tree is searched to its leaves, so give height and not depth")
-    name = tidy_name(take(table, "name", str)) if "name" in table else ""
+    name = tidy_name(take(table, "name", str), "its") if "name" in table else ""
     if not 0 < (points := take(table, "points", float, POINTS)) <= _MOST_POINTS:
         raise InputError(f"points must be above 0 and at most {_MOST_POINTS:,}, but is {shorten(points)}")
     algorithms, require = _take_algorithms(table, kind), _take_requirements(table, kind)
@@ -184,7 +184,7 @@ def spec_of(given: Mapping[str, Any], read_list: ListReader, file: str = "the sp
     document = _given(dict(given))
     with located(file):
         only(document, ("name", "seed", "students", "count", "questions"))
-        name, seed = tidy_name(take(document, "name", str, name)), take(document, "seed", int, 0)
+        name, seed = tidy_name(take(document, "name", str, name), "the exercise's"), take(document, "seed", int, 0)
         if not 0 < len(tables := take_tables(document, "questions")) <= MOST_QUESTIONS:
             raise InputError(f"it needs from 1 to {MOST_QUESTIONS} [[questions]], and has {len(tables):,}")
         students, left_out = _students(document, read_list)

@@ -13,6 +13,7 @@ from explorer.formats.answers import parse_answer
 from explorer.kinds import kind_of
 from explorer.problems.games.explicit_tree import ExplicitTree
 from explorer.problems.instance import Instance
+from explorer.render.advice import without_commands
 from explorer.search.plan import Plan
 from explorer.teaching.exercises.model import Variant
 from explorer.teaching.marking.claims import NotLeast, WrongLeaf
@@ -92,7 +93,8 @@ def mark_part(variant: Variant, algorithm: str, answer: str | Sequence[Any]) -> 
     try:
         picks = _picks(plan.instance, answer)
     except InputError as error:
-        return replace(part, reason=f'"{shorten(answer, 60)}" cannot be read: {error}.')
+        cause = without_commands(str(error)).replace(variant.file_name, "the problem")  # a sheet names no file
+        return replace(part, reason=f'"{shorten(answer, 60)}" cannot be read: {cause}.')
     is_game = plan.discipline.is_game
     fault = (LeafMarker(plan, by_value=False) if is_game else ExpansionMarker(plan)).fault(picks)
     if fault is None:

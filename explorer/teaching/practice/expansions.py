@@ -55,6 +55,9 @@ class _Tree:
             branch = None if branch.parent is None else self.branches[branch.parent]
         return line[::-1]
 
+    def depth(self, branch: Branch) -> int:
+        return len(self.line_to(branch)) - 1
+
 
 def _by_step(rows: dict[str, Any], *names: str) -> dict[int, list[Any]]:
     found = defaultdict(list)
@@ -67,14 +70,20 @@ def _with_open_list(plan: Plan, trial: Trial, count: int) -> _Tree:
     tree, trace = _Tree(plan, trial), trial.search.trace
     edges, drops = _by_step(trace.take("edges"), "src", "dst", "g", "outcome"), _by_step(trace.take("drops"), "node")
     latest = {0: tree.branches[0]}
+    given_up: dict[int, Branch] = {}
     for step, (node, _) in enumerate(trial.expansions[:count], 1):
         pruned = [child for _, child, _, outcome in edges[step - 1] if outcome == PRUNED]
-        for given_up in (*pruned, *(dropped for (dropped,) in drops[step - 1])):
-            tree.drop(latest[given_up])
-        tree.take(latest[node], step)
+        for lost in (*pruned, *(dropped for (dropped,) in drops[step - 1])):
+            given_up[latest[lost].key] = latest[lost]
+        taken = tree.take(latest[node], step)
+        kept = (branch for key, branch in tree.waiting.items() if key not in given_up)
+        # Until a beam's level is full, a node that this trial gave up may tie for a place in it.
+        if trial.kind.free_choice != "levels" or tree.depth(taken) not in map(tree.depth, kept):
+            while given_up:
+                tree.drop(given_up.popitem()[1])
         for source, child, g, outcome in edges[step]:
             if outcome != DUPLICATE:
-                if child in latest:
+                if child in latest and latest[child].key not in given_up:
                     tree.drop(latest[child])
                 latest[child] = tree.add(latest[source], trial.states[child], float(g), step)
     return tree
@@ -103,7 +112,7 @@ def _depth_first(plan: Plan, trial: Trial, count: int) -> _Tree:
 def _figures(scene: Scene, plan: Plan, tree: _Tree, branch: Branch) -> dict[str, float]:
     kind, g, h = tree.trial.kind, branch.g, branch.h or 0.0
     figures = {"g": g, "h": h, "f": priority(*kind.f_weights, g, h)}
-    figures |= {"depth": len(tree.line_to(branch)) - 1, "made at step": branch.made_at}
+    figures |= {"depth": tree.depth(branch), "made at step": branch.made_at}
     if plan.priority:
         figures["priority"] = float(np.ravel(plan.priority(g, h))[0])
     return {name: figures[name] for name in kind.grounds(scene.run.heuristic != "zero", "priority" in figures)}

@@ -5,17 +5,18 @@ from typing import Any
 from explorer.search.algorithms import find_algorithm
 from explorer.search.options import OPTIONS
 from explorer.teaching.exercises.handouts.words import title_of
-from explorer.teaching.exercises.model import MOST_EXPANSIONS
-from explorer.teaching.exercises.question_kinds import KINDS, QuestionKind
+from explorer.teaching.exercises.model import MOST_EXPANSIONS, USUAL_EXPANSIONS
+from explorer.teaching.exercises.question_kinds import BLIND_BY_COST, KINDS, QuestionKind
 from explorer.teaching.exercises.requirements import REQUIREMENTS
 from explorer.teaching.exercises.spec import OPTION_KEYS, POINTS
 
-_TYPES: dict[type, str] = {bool: "flag", int: "number", float: "number", list: "range"}
+_TYPES: dict[type, str] = {bool: "flag", int: "whole", float: "number", list: "range"}
 
 
 def _field(key: str, usual: object, hint: str = "") -> dict[str, Any]:
-    """Its label is its key, which errors use."""
-    return {"key": key, "type": _TYPES.get(type(usual), "text"), "usual": usual, "hint": hint, "choices": []}
+    """Its label is its key, which errors use. `usual_with` has the algorithms that change its default."""
+    kind = _TYPES.get(type(usual), "text")
+    return {"key": key, "type": kind, "usual": usual, "usual_with": {}, "hint": hint, "choices": []}
 
 
 def _rule(key: str, traits: QuestionKind) -> dict[str, Any]:
@@ -26,19 +27,23 @@ def _rule(key: str, traits: QuestionKind) -> dict[str, Any]:
 
 
 def _size(key: str, traits: QuestionKind) -> dict[str, Any]:
-    """It shows no default that hangs on the algorithms."""
     field = _field(key, traits.shape[key], traits.hints.get(key, ""))
-    return field | {"usual": None} if key in traits.shape_by_cost else field
+    return (
+        field | {"usual_with": dict.fromkeys(BLIND_BY_COST, traits.shape_by_cost[key])}
+        if key in traits.shape_by_cost
+        else field
+    )
 
 
 def _offer(traits: QuestionKind) -> dict[str, Any]:
     counted = "leaves that alphabeta reads" if traits.is_game else "for each algorithm"
-    expansions = _field("expansions", None, f"{counted}, up to {MOST_EXPANSIONS}") | {"type": "range"}
+    usual = (1, MOST_EXPANSIONS) if traits.is_game else USUAL_EXPANSIONS
+    expansions = _field("expansions", list(usual), f"{counted}, up to {MOST_EXPANSIONS}")
     rules = [_rule(key, traits) for key in OPTION_KEYS if not (traits.is_game and key == "depth")]
     return {
         "algorithms": {name: title_of(name) for name in traits.algorithms},
         "requirements": {name: REQUIREMENTS[name].meaning for name in traits.requirements},
-        "fields": [_field("points", POINTS), *(_size(key, traits) for key in traits.shape), expansions],
+        "fields": [_field("points", float(POINTS)), *(_size(key, traits) for key in traits.shape), expansions],
         "rules": [rule for rule in rules if rule["takers"]],
     }
 

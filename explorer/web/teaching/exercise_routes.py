@@ -1,9 +1,7 @@
 """The teacher's page and its requests. Each carries all that it needs, and the service keeps nothing of any."""
 
-import re
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -11,12 +9,12 @@ from pydantic import Field
 from starlette.exceptions import HTTPException
 
 from explorer.api.exercising import describe_exercise, notes_on
-from explorer.drafts import scratch_folder
-from explorer.errors import InputError, shorten
-from explorer.formats.answer_tables import Entries, read_entries
+from explorer.errors import InputError
+from explorer.formats.answer_tables import read_entries
 from explorer.formats.loader import as_table
 from explorer.formats.settings import FOR_TABLES
 from explorer.formats.text.source import Source
+from explorer.formats.text.toml_tables import parse_toml, toml_text
 from explorer.render.backends.as_html import to_html
 from explorer.render.backends.as_json import to_json
 from explorer.teaching.exercises.archives import downloads, exercise_in
@@ -26,9 +24,9 @@ from explorer.teaching.exercises.handouts.pages import FORMATS, STYLE
 from explorer.teaching.exercises.handouts.sheets import key_sheet, question_sheet
 from explorer.teaching.exercises.handouts.words import words_of
 from explorer.teaching.exercises.making import make_exercise
-from explorer.teaching.exercises.model import Exercise, Student, file_name_for
+from explorer.teaching.exercises.model import Student, file_name_for
 from explorer.teaching.exercises.question_kinds import KINDS
-from explorer.teaching.exercises.spec import MOST_QUESTIONS, Spec, spec_in, spec_of
+from explorer.teaching.exercises.spec import MOST_QUESTIONS, Spec, spec_in
 from explorer.teaching.marking.matching import PartFinder
 from explorer.teaching.marking.reports import describe_marks, scores_table
 from explorer.teaching.marking.students import mark_class
@@ -38,6 +36,7 @@ from explorer.web.requests import Body, Upload
 from explorer.web.service import Here, answer
 from explorer.web.teaching.exercise_offers import offers
 from explorer.web.teaching.long_work import answer_when_done
+from explorer.web.teaching.typed_spec import in_the_forms_words, typed_spec
 
 MOST_PARTS = 3000
 """Students times their answers. All the files are held in memory, here and in the browser, at up to 50 KB for each."""
@@ -54,7 +53,7 @@ router = APIRouter(dependencies=[Depends(_teachers_only)])
 
 
 class Specified(Body):
-    spec: dict[str, Any] = Field(description="What a TOML spec would hold. `seed` may be a text of digits.")
+    spec: dict[str, Any] = Field(description="What a TOML spec would hold. A number may be a text, as it was typed.")
 
 
 class WithTable(Body):
@@ -73,27 +72,6 @@ class ClassList(WithTable):
 class HandedIn(WithTable):
     keys: Upload = Field(description="The ZIP file of the keys, or the `exercise.json` in it.")
     answers: Upload
-
-
-def _no_file(name: str) -> tuple[list[Student], Sequence[str]]:
-    raise InputError(f'students is "{shorten(name)}", but the service reads no file of the server\'s; list the names')
-
-
-@contextmanager
-def _in_the_forms_words() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        message = re.sub(r"^the spec, \[\[questions]]", "Question", str(error)).removeprefix("the spec: ")
-        raise InputError(message.replace("[[questions]]", "questions")) from None
-
-
-def _spec(given: dict[str, Any]) -> Spec:
-    """A browser's numbers are too short for a seed that cannot be guessed."""
-    if isinstance(seed := given.get("seed"), str) and re.fullmatch(r"-?[0-9]{1,100}", seed):
-        given = given | {"seed": int(seed)}
-    with _in_the_forms_words():
-        return spec_of(given, _no_file)
 
 
 def _within_limit(spec: Spec) -> Spec:
@@ -131,27 +109,29 @@ def from_toml(file: Upload) -> Response:
         named.append(name)
         return [], ()
 
-    spec = spec_in(file.source(), left_unread)
-    return answer({"spec": spec.document() | {"seed": str(spec.seed)}, "class_list": named[0] if named else None})
+    spec = spec_in(source := file.source(), left_unread)
+    document, has_seed = spec.document() | {"seed": str(spec.seed)}, "seed" in parse_toml(toml_text(source))
+    return answer({"spec": document, "has_seed": has_seed, "class_list": named[0] if named else None})
 
 
 @router.post("/api/exercises/toml")
 def to_toml(request: Specified) -> Response:
     """Check a spec, and give it as a TOML file."""
-    spec = _spec(request.spec)
+    spec = typed_spec(request.spec)
     return answer(_file(Source(f"{file_name_for(spec.name)}.toml", spec.toml().encode())))
 
 
 @router.post("/api/exercises/class-list")
 def class_list(here: Here, request: ClassList) -> Response:
-    """The names in a CSV file or a workbook."""
+    """The names in a CSV file, a workbook, or a text with one on each line."""
     with here.heavy:
         students, left_out = read_class(as_table(request.file.source(), request.settings()))
     return answer({"students": [student.name for student in students], "left_out": left_out})
 
 
+@in_the_forms_words()
 def _sample(given: dict[str, Any]) -> dict[str, str]:
-    spec, body = _within_limit(_spec(given)), FORMATS[".html"].body
+    spec, body = _within_limit(typed_spec(given)), FORMATS[".html"].body
     first = spec.students[0]
     words = list(map(words_of, make_exercise(spec.name, spec.seed, spec.questions, [first]).variants[first]))
     sheet, key = question_sheet(spec.name, first.name, words), key_sheet(spec.name, first.name, words)
@@ -164,8 +144,9 @@ async def sample(request: Request, body: Specified, progress: Progress = False) 
     return await answer_when_done(request, lambda: _sample(body.spec), progress)
 
 
+@in_the_forms_words()
 def _made(given: dict[str, Any]) -> dict[str, object]:
-    spec = _within_limit(_spec(given))
+    spec = _within_limit(typed_spec(given))
     exercise = make_exercise(spec.name, spec.seed, spec.questions, spec.students)
     files = {name: _file(source) for name, source in downloads(spec, exercise).items()}
     return {"summary": to_html(describe_exercise(exercise, notes_on(spec, exercise))), **files}
@@ -177,18 +158,11 @@ async def make(request: Request, body: Specified, progress: Progress = False) ->
     return await answer_when_done(request, lambda: _made(body.spec), progress)
 
 
-def _entries(exercise: Exercise, answers: Source, settings: dict[str, Any]) -> Entries:
-    if not re.fullmatch(r'[^:*?"<>|]+\.\w+', answers.name) or not answers.name.isprintable():
-        raise InputError("the table of answers must have a plain name, with an ending such as .csv or .xlsx")
-    find_part = PartFinder(exercise.questions)
-    with scratch_folder() as folder:
-        (path := folder / answers.name[-60:]).write_bytes(answers.data)
-        return read_entries(path, settings, find_part, find_part.headings[0])
-
-
 def _marked(handed_in: HandedIn) -> dict[str, object]:
     exercise = exercise_in(handed_in.keys.source())
-    marks = mark_class(exercise, _entries(exercise, handed_in.answers.source(), handed_in.settings()))
+    find_part = PartFinder(exercise.questions)
+    entries = read_entries(handed_in.answers.source(), handed_in.settings(), find_part, find_part.headings[0])
+    marks = mark_class(exercise, entries)
     scores = Source(f"{file_name_for(exercise.name)}-scores.csv", csv_text(*scores_table(marks)).encode())
     return {"name": exercise.name, "marks": marks, "report": to_html(describe_marks(marks)), "scores": _file(scores)}
 

@@ -127,11 +127,31 @@ def test_file_names_are_safe_and_differ():
         (b'\xef\xbb\xbfStudent,ID\r\n"Lovelace, Ada",1\r\n\r\nTuring,2\r\n', {}, ["Lovelace, Ada", "Turing"]),
         (b"First name;Surname;Email\nAda;Lovelace;a@b\n", {}, ["Ada Lovelace"]),
         (b"Nr,Wer\n1,Zo\xeb\n", {"encoding": "cp1252", "column": "name=Wer"}, ["Zoë"]),
+        (b"Name,Surname\nAnn,Lee\nAnn,Chen\n", {}, ["Ann Lee", "Ann Chen"]),
+        (b"Name,Surname\nAnn Lee,Lee\n", {}, ["Ann Lee"]),
+        (b"Name,First name\nLee,Ann\n", {}, ["Ann Lee"]),
+        (b"Forename,Surname\nAnn,Lee\n", {}, ["Ann Lee"]),
+        (b"Last,First\nLee,Ann\n", {}, ["Ann Lee"]),
+        (b"Nachname;Vorname\nLee;Ann\n", {"column": ["name=Vorname", "name=Nachname"]}, ["Ann Lee"]),
     ],
 )
 def test_a_class_list_is_read_as_people_save_it(content, settings, names):
     Path("class.csv").write_bytes(content)
     assert [one.name for one in read_spec({"students": "class.csv", "questions": [TREE]}, settings).students] == names
+
+
+@pytest.mark.parametrize(
+    ("content", "names", "left_out"),
+    [
+        ("Ann Lee\n\nChen, Bo\n", ["Ann Lee", "Chen, Bo"], ()),
+        ("Names\nAnn Lee\n", ["Ann Lee"], ()),
+        ('Student\n  Points Possible\n"Lee, Ann"\n', ["Lee, Ann"], ('in class.txt, line 2 "Points Possible"',)),
+    ],
+)
+def test_only_the_lines_of_a_text_that_are_names_become_students(content, names, left_out):
+    Path("class.txt").write_text(content)
+    spec = read_spec({"students": "class.txt", "questions": [TREE]})
+    assert ([one.name for one in spec.students], spec.left_out) == (names, left_out)
 
 
 @pytest.mark.parametrize(

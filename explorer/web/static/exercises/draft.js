@@ -2,12 +2,22 @@
 // The exercise that is being written: its fields, which survive reload, and the spec that they give.
 import { $, all, number } from "../../../viewer/static/page.js";
 import { PageState } from "../../../viewer/static/state.js";
-import { questionCard, typedNumber } from "./questions.js";
+import { questionCard } from "./questions.js";
 
 /**
  * @typedef {import("./questions.js").Question} Question
  * @typedef {{name: string, seed: string, students?: string[], count?: number | string, questions: Question[]}} Spec
- * @typedef {{name: string, seed: string, names: string, count: string, givenBy: string, questions: Question[]}} Values
+ *
+ * @typedef {object} Values
+ * @property {string} name
+ * @property {string} seed
+ * @property {string} names
+ * @property {string} count
+ * @property {string} givenBy
+ * @property {Question[]} questions
+ * @property {boolean} isEdited Since it was blank, or was opened from a file.
+ * @property {string} seedNote Where the seed came from. It goes when the seed changes.
+ * @property {string} namesNote Likewise for the names.
  */
 
 const TYPED = /** @type {const} */ (["name", "seed", "names", "count"]);
@@ -28,7 +38,8 @@ const usualQuestion = (kind) => ({ kind, algorithms: Object.keys(offers[kind].al
 /** @returns {Values} */
 function blank() {
   const questions = [usualQuestion(Object.keys(offers)[0])];
-  return { name: "Exercise", seed: randomSeed(), names: "", count: "30", givenBy: "names", questions };
+  const history = { isEdited: false, seedNote: "", namesNote: "" };
+  return { name: "Exercise", seed: randomSeed(), names: "", count: "30", givenBy: "names", questions, ...history };
 }
 
 export class Draft {
@@ -36,12 +47,12 @@ export class Draft {
 
   /** @param {() => void} onChange */
   constructor(onChange) {
-    for (const id of TYPED) field(id).oninput = () => this.#state.set({ [id]: field(id).value });
-    for (const radio of this.#radios) radio.onchange = () => this.#state.set({ givenBy: radio.value });
-    $("#new-seed").onclick = () => this.#state.set({ seed: randomSeed() });
+    for (const id of TYPED) field(id).oninput = () => this.#edit({ [id]: field(id).value });
+    for (const radio of this.#radios) radio.onchange = () => this.#edit({ givenBy: radio.value });
+    $("#new-seed").onclick = () => this.#edit({ seed: randomSeed() });
     for (const button of all("[data-add]")) {
       button.onclick = () => {
-        this.#state.set({ questions: [...this.#state.values.questions, usualQuestion(button.dataset.add ?? "")] });
+        this.#edit({ questions: [...this.#state.values.questions, usualQuestion(button.dataset.add ?? "")] });
         $("#questions > :last-child input").focus();
       };
     }
@@ -54,6 +65,16 @@ export class Draft {
       if (shown) onChange();
       shown = values.questions;
     });
+  }
+
+  /** @param {Partial<Values>} changes */
+  #edit(changes) {
+    const outdated = { ...("seed" in changes && { seedNote: "" }), ...("names" in changes && { namesNote: "" }) };
+    this.#state.set({ ...outdated, ...changes, isEdited: true });
+  }
+
+  get isEdited() {
+    return this.#state.values.isEdited;
   }
 
   /** @returns {HTMLInputElement[]} */
@@ -73,6 +94,8 @@ export class Draft {
       $(`#by-${radio.value}`).hidden = !radio.checked;
     }
     $("#listed").textContent = `(${number(this.#students.length)})`;
+    $("#seed-note").textContent = values.seedNote;
+    $("#class-note").textContent = values.namesNote;
     $("#guessable").hidden = values.seed.trim().length >= DIGITS_OF_A_SAFE_SEED;
     $("#secret").hidden = !$("#guessable").hidden;
     const isFull = values.questions.length >= Number($("#exercises").dataset.questions);
@@ -83,8 +106,8 @@ export class Draft {
   #showQuestions(questions) {
     const cards = questions.map((question, i) =>
       questionCard(question, i + 1, offers[question.kind], {
-        onChange: () => this.#state.set({ questions }),
-        onRemove: () => this.#state.set({ questions: questions.toSpliced(i, 1) }),
+        onChange: () => this.#edit({ questions }),
+        onRemove: () => this.#edit({ questions: questions.toSpliced(i, 1) }),
       }),
     );
     $("#questions").replaceChildren(...cards);
@@ -97,20 +120,40 @@ export class Draft {
     if (idle >= 0) throw new Error(`Question ${idle + 1}: tick at least one algorithm.`);
     if (!questions.length) throw new Error("Add a question first.");
     if (givenBy === "names" && !this.#students.length) throw new Error("List the class first, or give it by number.");
-    const theClass = givenBy === "names" ? { students: this.#students } : { count: typedNumber(count) };
+    const theClass = givenBy === "names" ? { students: this.#students } : { count };
     return { name, seed: seed.trim(), ...theClass, questions };
   }
 
-  /** @param {Spec} spec */
-  open({ name, seed, students = [], count, questions }) {
-    const theClass = count ? { givenBy: "count", count: String(count) } : { givenBy: "names" };
-    const whole = questions.map((question) => ({ ...usualQuestion(question.kind), ...question }));
-    this.#state.set({ name, seed, names: students.join("\n"), ...theClass, questions: whole });
+  /**
+   * Unfolds the rules of the question that an error is about, if it names one of them.
+   * @param {string} fault
+   */
+  reveal(fault) {
+    const card = all("#questions > *")[Number(fault.match(/^Question (\d+):/)?.[1]) - 1];
+    if (!card) return;
+    const [rules, words] = [$("details", card), fault.toLowerCase().split(/\W+/)];
+    if (all("[data-key]", rules).some(({ dataset }) => words.includes(dataset.key ?? "")))
+      rules.setAttribute("open", "");
   }
 
-  /** @param {string[]} students */
-  list(students) {
-    this.#state.set({ names: students.join("\n") });
+  /** @type {(spec: Spec, notes: {seedNote: string, namesNote: string}) => void} */
+  open({ name, seed, students = [], count, questions }, notes) {
+    const theClass = count ? { givenBy: "count", count: String(count) } : { givenBy: "names" };
+    const whole = questions.map((question) => ({ ...usualQuestion(question.kind), ...question }));
+    this.#state.set({
+      name,
+      seed,
+      names: students.join("\n"),
+      ...theClass,
+      questions: whole,
+      ...notes,
+      isEdited: false,
+    });
+  }
+
+  /** @type {(students: string[], namesNote: string) => void} */
+  list(students, namesNote) {
+    this.#edit({ names: students.join("\n"), namesNote });
   }
 
   clear() {

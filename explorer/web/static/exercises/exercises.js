@@ -8,6 +8,7 @@ import { Step, save, uploads } from "./steps.js";
 /**
  * The service escapes all text in the HTML that it sends.
  * @typedef {import("./steps.js").SentFile} SentFile
+ * @typedef {{spec: import("./draft.js").Spec, has_seed: boolean, class_list: string | null}} Opened
  * @typedef {{sheet: string, key: string}} Sample
  * @typedef {{summary: string, sheets: SentFile, keys: SentFile, answers: SentFile}} Made
  * @typedef {{name: string, report: string, scores: SentFile}} Marked
@@ -39,35 +40,59 @@ function onChoice(id, use) {
   };
 }
 
+function forgetClassList() {
+  listing.forgetTable();
+  $("#class .reading").onchange = null;
+}
+
+/** @type {(file: string, opened: Opened) => void} */
+function open(file, { spec, has_seed, class_list }) {
+  if (draft.isEdited && !confirm(`Replace the form's name, seed, class and questions by those of ${file}?`)) return;
+  forgetClassList();
+  draft.open(spec, {
+    seedNote: has_seed ? "" : `This seed comes from ${file}: a file that gives none has the seed 0.`,
+    namesNote: class_list ? `The exercise in this form takes its class from ${class_list}. Choose it here.` : "",
+  });
+}
+
+/** @type {(error: Error) => never} */
+function revealed(error) {
+  draft.reveal(error.message);
+  throw error;
+}
+
 $("#open-toml").onclick = () => picker("toml").click();
 onChoice("toml", (file) =>
   specifying.take(
     async (signal) => post("/exercises/from-toml", (await uploads([file]))[0], signal),
-    ({ spec, class_list }) => {
-      draft.open(spec);
-      $("#class-note").textContent = class_list
-        ? `${file.name} takes its class from ${class_list}. Choose it here.`
-        : "";
-    },
+    (opened) => open(file.name, opened),
   ),
 );
 $("#save-toml").onclick = () =>
-  specifying.take((signal) => post("/exercises/toml", { spec: draft.spec }, signal), save);
-$("#afresh").onclick = () => confirm("Empty the form, and draw a new seed?") && draft.clear();
+  specifying.take((signal) => post("/exercises/toml", { spec: draft.spec }, signal).catch(revealed), save);
+$("#afresh").onclick = () => {
+  if (!confirm("Empty the form, and draw a new seed?")) return;
+  forgetClassList();
+  specifying.abandon();
+  draft.clear();
+};
 
 /** @param {File} file */
 function readClass(file) {
   listing.take(
-    async (signal) => post("/exercises/class-list", { file: (await uploads([file]))[0], ...listing.settings }, signal),
+    async (signal) =>
+      post("/exercises/class-list", { file: (await uploads([file]))[0], ...listing.settingsToSend() }, signal),
     (/** @type {{students: string[], left_out: string[]}} */ { students, left_out }) => {
-      draft.list(students);
       const notes = [`The names are from ${file.name}.`, ...left_out.map((part) => `Left out ${part}.`)];
-      $("#class-note").textContent = notes.join(" ");
+      draft.list(students, notes.join(" "));
     },
   );
   $("#class .reading").onchange = () => readClass(file);
 }
-onChoice("class-list", readClass);
+onChoice("class-list", (file) => {
+  forgetClassList();
+  readClass(file);
+});
 
 /**
  * @template Result
@@ -78,7 +103,7 @@ onChoice("class-list", readClass);
 function make(path, place, fill) {
   const changesThen = changes;
   making.take(
-    (signal) => making.follow(path, { spec: draft.spec }, signal),
+    (signal) => making.follow(path, { spec: draft.spec }, signal).catch(revealed),
     (/** @type {Result} */ result) => {
       fill(result);
       place.hidden = false;
@@ -118,11 +143,22 @@ async function marks(signal) {
   const chosen = ["keys", "answers"].flatMap((id) => [...(picker(id).files ?? [])]);
   if (chosen.length < 2) throw new Error("Choose both the keys and the answers.");
   const [keys, answers] = await uploads(chosen, "If the keys are large, unpack them and choose only exercise.json.");
-  return marking.follow("/exercises/marks", { keys, answers, ...marking.settings }, signal);
+  return marking.follow("/exercises/marks", { keys, answers, ...marking.settingsToSend() }, signal);
 }
 
-$("#mark").onclick = () => {
+function forgetMarks() {
+  marking.abandon();
   $("#marked").hidden = true;
+}
+
+picker("keys").onchange = forgetMarks;
+picker("answers").onchange = () => {
+  forgetMarks();
+  marking.forgetTable();
+};
+
+$("#mark").onclick = () => {
+  forgetMarks();
   marking.take(marks, ({ name, report, scores }) => {
     $("#marked-name").textContent = `Marks for ${name}`;
     $("#report").innerHTML = report;

@@ -1,6 +1,7 @@
 // @ts-check
 // The fields of one question. It holds only the keys that were filled in, as a TOML table would.
-import { element } from "../../../viewer/static/page.js";
+// Numbers stay as they were typed, for the service to read.
+import { all, element } from "../../../viewer/static/page.js";
 
 /**
  * @typedef {string | number | boolean | (string | number)[]} Value
@@ -8,8 +9,9 @@ import { element } from "../../../viewer/static/page.js";
  *
  * @typedef {object} Field
  * @property {string} key
- * @property {"text" | "number" | "flag" | "range"} type
+ * @property {"text" | "whole" | "number" | "flag" | "range"} type
  * @property {Value | null} usual
+ * @property {Record<string, Value>} usual_with By algorithm, where one changes the default.
  * @property {string} hint
  * @property {string[]} choices
  * @property {string[]} [takers] The algorithms that it has an effect on.
@@ -22,15 +24,6 @@ import { element } from "../../../viewer/static/page.js";
  *
  * @typedef {(value: Value | undefined) => void} Setter
  */
-
-/**
- * What is no number stays a text, for the service to refuse by name.
- * @param {string} text
- */
-export function typedNumber(text) {
-  const bare = text.trim().replace(/,(?=\d{3}\b)/g, "");
-  return /^-?\d*\.?\d+$/.test(bare) ? Number(bare) : bare;
-}
 
 /** @type {(field: Field, value: Value | undefined, set: Setter) => HTMLElement} */
 function menu({ type, choices, usual }, value, set) {
@@ -45,26 +38,25 @@ function menu({ type, choices, usual }, value, set) {
 }
 
 /** @type {(field: Field, value: Value | undefined, set: Setter) => HTMLElement} */
-function range({ key, usual }, value, set) {
-  const [given, usuals] = [value, usual].map((pair) => (Array.isArray(pair) ? pair.map(String) : ["", ""]));
-  const oninput = () =>
-    set(ends.some((end) => end.value.trim()) ? ends.map((end, i) => typedNumber(end.value || usuals[i])) : undefined);
+function range({ key }, value, set) {
+  const given = Array.isArray(value) ? value.map(String) : ["", ""];
+  function oninput() {
+    const typed = ends.map((end) => end.value.trim());
+    set(typed.some(Boolean) ? typed : undefined);
+  }
   /** @type {HTMLInputElement[]} */
-  const ends = ["least", "most"].map((end, i) => {
-    const looks = { placeholder: usuals[i] || end, ariaLabel: `${key}, ${end}`, inputMode: "numeric" };
-    return element("input", { value: given[i], oninput, ...looks });
-  });
+  const ends = ["least", "most"].map((end, i) =>
+    element("input", { value: given[i], oninput, ariaLabel: `${key}, ${end}`, inputMode: "numeric" }),
+  );
   return element("span", { className: "range" }, ends[0], "to", ends[1]);
 }
 
 /** @type {(field: Field, value: Value | undefined, set: Setter) => HTMLElement} */
-function box({ type, usual }, value, set) {
-  const read = type === "number" ? typedNumber : String;
+function box({ type }, value, set) {
   const input = element("input", {
     value: String(value ?? ""),
-    placeholder: String(usual ?? ""),
-    inputMode: type === "number" ? "decimal" : "text",
-    oninput: () => set(input.value.trim() ? read(input.value) : undefined),
+    inputMode: type === "whole" ? "numeric" : type === "number" ? "decimal" : "text",
+    oninput: () => set(input.value.trim() || undefined),
   });
   return input;
 }
@@ -76,6 +68,12 @@ function labelled(field, value, set) {
   const label = element("label", {}, field.key, control(field, value, set), hint);
   label.dataset.key = field.key;
   return label;
+}
+
+/** @type {(label: HTMLElement, field: Field, algorithms: string[]) => void} */
+function showUsual(label, { usual, usual_with }, algorithms) {
+  const values = [algorithms.map((name) => usual_with[name]).find(Boolean) ?? usual].flat();
+  for (const [i, input] of all("input", label).entries()) input.setAttribute("placeholder", String(values[i] ?? ""));
 }
 
 /**
@@ -106,6 +104,7 @@ export function questionCard(question, number, offer, { onChange, onRemove }) {
   const setter = (key) => (value) => {
     question[key] = value;
     showRulesThatApply();
+    showDefaults();
     onChange();
   };
   /** @param {Field} field */
@@ -121,6 +120,17 @@ export function questionCard(question, number, offer, { onChange, onRemove }) {
   }
   showRulesThatApply();
 
+  /** @type {Field[]} */
+  const fields = [
+    { key: "name", type: "text", usual: `q${number}`, usual_with: {}, hint: "", choices: [] },
+    ...offer.fields,
+  ];
+  const labels = fields.map(fieldFor);
+  function showDefaults() {
+    for (const [i, field] of fields.entries()) showUsual(labels[i], field, question.algorithms);
+  }
+  showDefaults();
+
   /** @type {[string, (Node | string)[]][]} */
   const algorithms = Object.entries(offer.algorithms).map(([name, title]) => [name, [title]]);
   /** @type {[string, (Node | string)[]][]} */
@@ -128,7 +138,6 @@ export function questionCard(question, number, offer, { onChange, onRemove }) {
     name,
     [`${name} `, element("span", { className: "faint" }, meaning)],
   ]);
-  const name = fieldFor({ key: "name", type: "text", usual: `q${number}`, hint: "", choices: [] });
   return element(
     "section",
     { className: "panel", ariaLabel: `Question ${number}` },
@@ -139,7 +148,7 @@ export function questionCard(question, number, offer, { onChange, onRemove }) {
       element("span", { className: "gap" }),
       element("button", { type: "button", onclick: onRemove }, "Remove"),
     ),
-    element("div", { className: "grid" }, name, ...offer.fields.map(fieldFor)),
+    element("div", { className: "grid" }, ...labels),
     ticks("Algorithms, in the order that you tick them", algorithms, question.algorithms, setter("algorithms")),
     ticks("Required of every student's problem", requirements, question.require ?? [], setter("require")),
     element(

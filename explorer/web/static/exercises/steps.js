@@ -48,16 +48,27 @@ export class Step {
   #section;
   #working;
   #task;
+  #hasSentSettings = false;
 
   /** @param {HTMLElement} section */
   constructor(section) {
     this.#section = section;
     this.#working = $(".working", section);
     this.#task = new Task({ busy: section, fault: (error, retry) => this.#showFault(error, retry) });
-    $("button", this.#working).onclick = () => {
-      this.#task.cancel();
-      this.#working.hidden = true;
-    };
+    $("button", this.#working).onclick = () => this.abandon();
+  }
+
+  /** Ends its request, and takes its error or question away. */
+  abandon() {
+    this.#task.cancel();
+    this.#showFault(null);
+  }
+
+  /** How one table was read says nothing of the next. What was typed before any was read is meant for this one. */
+  forgetTable() {
+    this.abandon();
+    if (this.#hasSentSettings) for (const field of this.#settings) field.value = "";
+    this.#hasSentSettings = false;
   }
 
   /**
@@ -89,9 +100,15 @@ export class Step {
     throw new Error("The service stopped before it had finished.");
   }
 
+  /** @returns {Setting[]} */
+  get #settings() {
+    return all(".reading [name]", this.#section);
+  }
+
   /** How this step's table is to be read. */
-  get settings() {
-    const filled = /** @type {Setting[]} */ (all(".reading [name]", this.#section)).filter(({ value }) => value.trim());
+  settingsToSend() {
+    const filled = this.#settings.filter(({ value }) => value.trim());
+    this.#hasSentSettings = true;
     return Object.fromEntries(
       filled.map(({ name, value }) => [name, name === "column" ? value.trim().split(/\s*\n\s*/) : value.trim()]),
     );
