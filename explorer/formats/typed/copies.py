@@ -14,6 +14,7 @@ import numpy as np
 from explorer.errors import InputError
 from explorer.formats.typed.node_table import headings_of
 from explorer.formats.typed.reading import Typed, from_typed
+from explorer.jit.values import Floats
 from explorer.problems.and_or.graph import AndOrGraph
 from explorer.problems.and_or.network import Alternative
 from explorer.problems.games.explicit_tree import ExplicitTree
@@ -71,10 +72,16 @@ def _without_reverses(arcs: Sequence[tuple[str, str, float]]) -> list[tuple[str,
     return edges
 
 
-def _is_same(copy: Instance, graph: Graph) -> bool:
+def _is_same(copy: Instance, graph: Graph, h: Floats | None) -> bool:
     if not isinstance(copy, Graph) or copy.network.names != graph.network.names or _arcs(copy) != _arcs(graph):
         return False
-    return _node_rows(copy.network) == _node_rows(graph.network)
+    same_h = _estimate_rows(copy.network, copy.network.h) == _estimate_rows(graph.network, h)
+    return same_h and _node_rows(copy.network) == _node_rows(graph.network)
+
+
+def _estimate_rows(network: Network, h: Floats | None) -> list[tuple[str, object]]:
+    by_node = () if h is None else zip(network.names, map(float, h), strict=True)
+    return [(node, _plain(value)) for node, value in by_node if not isnan(value)]
 
 
 def _node_rows(network: Network) -> list[tuple[object, ...]]:
@@ -90,15 +97,15 @@ def _graph(graph: Graph, table: HeuristicTable | None) -> Copy:
         raise _no_copy(graph, f"it has more than {MOST_ITEMS:,} arcs or nodes")
     if not len(network.costs):
         raise _no_copy(graph, "it has no edges")
-    h = graph.estimates_in(table) if table else () if network.h is None else network.h
-    rows = [(node, _plain(float(value))) for node, value in zip(network.names, h, strict=False) if not isnan(value)]
+    h = graph.estimates_in(table) if table else network.h
+    rows = _estimate_rows(network, h)
     estimates = _table(("node", "h"), *rows) if rows else ""
     for reading, undirected, nodes in product(_READINGS, (True, False), ("", _table(*_node_rows(network)))):
         listed = _without_reverses(_arcs(graph)) if undirected else _arcs(graph)
         edges = _table(("source", "target", "cost"), *((tail, head, _plain(cost)) for tail, head, cost in listed))
         typed, settings = Typed("graph", edges, estimates, nodes), {"undirected": undirected or None, **reading}
         with suppress(InputError):
-            if _is_same(from_typed(typed, settings, any_start=True), graph):
+            if _is_same(from_typed(typed, settings, any_start=True), graph, h):
                 return Copy(typed, settings)
     raise _no_copy(graph, "a table would not keep the names of its nodes as they are")
 

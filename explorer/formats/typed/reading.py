@@ -8,8 +8,9 @@ from explorer.errors import InputError
 from explorer.formats.loader import as_table, from_format, load_heuristic
 from explorer.formats.problems.and_or import is_and_or, read_and_or
 from explorer.formats.problems.game_trees import is_game_tree, read_game_tree
+from explorer.formats.problems.grids.legend import what_blocks
 from explorer.formats.registry import FILES, Format
-from explorer.formats.text.left_out import left_out_of
+from explorer.formats.text.left_out import left_out_of, quoted
 from explorer.formats.text.source import Source
 from explorer.formats.typed.node_table import with_nodes
 from explorer.problems.account import Account
@@ -69,9 +70,13 @@ def _graph(typed: Typed, settings: Mapping[str, Any], any_start: bool) -> Graph:
         raise InputError("Edges: this is a grid, not a graph")
     network, account = replace(edges.network, name=NAMES["graph"]), edges.account or Account()
     if typed.nodes.strip():
-        nodes = as_table(_source("Positions", typed.nodes), settings)
+        nodes = as_table(_source("Positions", typed.nodes), settings).read_as(
+            {"lookalikes": settings.get("lookalikes")}
+        )
         network = with_nodes(network, nodes)
         account.left_out += left_out_of(nodes)
+        if lone := [name for name in network.names if name not in edges.network.numbers]:
+            account.read_as.append(f"Positions adds {quoted('node', lone)}, with no edge")
     graph = Graph(network, settings.get("start", network.names[0] if any_start else None), settings.get("goal"))
     if typed.estimates.strip():
         table = load_heuristic(_source("Table of h", typed.estimates), settings)
@@ -86,7 +91,10 @@ def _graph(typed: Typed, settings: Mapping[str, Any], any_start: bool) -> Graph:
 def _grid(typed: Typed, settings: Mapping[str, Any], _: bool) -> Instance:
     rows = typed.text.replace("#", "X").split()  # in a table, # would begin a comment
     table = _source(NAMES["grid"], "\n".join(map(",".join, rows)))
-    return from_format(table, FILES[".csv"], {**settings, "layout": "grid", "names": "positions"})
+    grid = from_format(table, FILES[".csv"], {**settings, "layout": "grid", "names": "positions"})
+    if grid.account:  # whoever paints a wall sees no symbol for it
+        grid.account.read_as = [rule for rule in grid.account.read_as if rule != what_blocks(["X"])]
+    return grid
 
 
 def _json(typed: Typed, settings: Mapping[str, Any], _: bool) -> Instance:

@@ -53,13 +53,20 @@ def _quoted(name: str) -> str:
     return '"' + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in shorten(name)) + '"'
 
 
-def respellings(source: Source, names: Sequence[str], declared: Collection[str] = ()) -> dict[str, str]:
-    """The names to be merged, each with the spelling that it is merged into. Two `declared` nodes are always two."""
+def respellings(
+    source: Source, names: Sequence[str], declared: Collection[str] = (), any_case: bool = False
+) -> dict[str, str]:
+    """The names to be merged, each with the spelling that it is merged into. Two `declared` nodes are always two.
+
+    With `any_case`, even `g` and `G` look alike.
+    """
     if len(declared) == len(names):
         return {}
     names = _with_likely_twins(names)
     composed = partial(unicodedata.normalize, "NFC")  # one text, which Unicode can encode in two ways
     plain = list(map(composed if source.lookalikes == "keep" else _plain, names))
+    if any_case and source.lookalikes != "keep":
+        plain = [key.casefold() for key in plain]
     if len(set(plain)) == len(names):
         return {}
     first: dict[str, str] = {}

@@ -18,8 +18,8 @@ from explorer.problems.account import Account
 from explorer.problems.graphs.pair_table import PairTable
 from explorer.problems.instance import HeuristicTable
 
-_NODE = ("node", "state", "name", "city", "id", "vertex")
-_PLACES = ("town", "station", "place", "location", "airport", "stop", "point")
+NODE_HEADINGS = ("node", "state", "name", "city", "id", "vertex")
+PLACE_HEADINGS = ("town", "station", "place", "location", "airport", "stop", "point")
 _ESTIMATE = ("h", "heuristic", "h(n)", "estimate", "value")
 _ENTRY = re.compile(r"([^:=→>]*[^:=→>-])(?::|=|→|->)\s*([+-]?[.,]?\d[\d.,]*(?:[eE][+-]?\d+)?|inf|∞)")
 _LAST_CELL = re.compile(r"[,;\t|] ?[\d.]+$")
@@ -74,8 +74,8 @@ def _read_sheet(sheet: Sheet) -> HeuristicTable:
     if not names_columns(source, "node", "h") and (matrix := find_matrix(sheet)) and _is_between_pairs(matrix):
         matrix.take()
         return _read_pairs(source, matrix)
-    roles, sure = {"node": _NODE, "h": _ESTIMATE}, [["node"], ["name"], ["h"]]
-    table = Table(sheet, roles, plain=_plain_start(sheet), sure=sure, loosely={"node": _PLACES}, keys=["node"])
+    roles, sure = {"node": NODE_HEADINGS, "h": _ESTIMATE}, [["node"], ["name"], ["h"]]
+    table = Table(sheet, roles, plain=_plain_start(sheet), sure=sure, loosely={"node": PLACE_HEADINGS}, keys=["node"])
     return _by_node(source, table.cells("node"), table.numbers("h", "h").tolist(), table.error)
 
 
