@@ -1,6 +1,7 @@
 """What someone else's search says that it is: an algorithm's name, and options as ours take them."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -56,3 +57,24 @@ def as_declared(run: RunRecord, algorithm: str | None, options: dict[str, Any]) 
     if algorithm is None and factor is None and run.search_kind.rules_are_known:
         rule = replace(rule, h_weight=run.discipline.h_weight)
     return replace(run, algorithm=name, discipline=replace(rule, tree=run.discipline.tree), options=stored)
+
+
+def declaration_of(run: RunRecord) -> dict[str, Any]:
+    """The algorithm and the fewest options that declare a trace as it now is. If none would, only its weight on h."""
+    rule = run.discipline
+    weight = {"factor": rule.h_weight} if rule.g_weight and rule.h_weight not in (0, 1) else {}
+
+    def is_declared_by(options: Mapping[str, Any]) -> bool:
+        with suppress(InputError):
+            again = as_declared(run, run.algorithm, {**options, **weight})
+            return (again.discipline, again.options) == (rule, run.options)
+        return False
+
+    options = dict(run.options)
+    if run.algorithm not in KNOWN_RULES or not is_declared_by(options):
+        return weight
+    for name in reversed(DECLARABLE):
+        fewer = {other: value for other, value in options.items() if other != name}
+        if is_declared_by(fewer):
+            options = fewer
+    return {"algorithm": run.algorithm, **options, **weight}

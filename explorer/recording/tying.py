@@ -11,7 +11,7 @@ from explorer.kinds.families import Family
 from explorer.problems.instance import Instance
 from explorer.recording.declarations import as_declared
 from explorer.store.file.database import Store
-from explorer.store.records import RunRecord, read_path
+from explorer.store.records import RunRecord, as_tied, read_path
 from explorer.store.traces.opening import open_trace
 from explorer.store.traces.reader import TraceReader
 from explorer.store.traces.run_rows import insert_inputs
@@ -31,6 +31,14 @@ def _store_tie(reader: TraceReader, spelling: Spelling, respelled: list[tuple[st
     reader.store.write(write)
 
 
+def _holds_as_it_is(run: RunRecord, instance: Instance) -> bool:
+    """A key leaves out what does not change the problem: its name, its positions, and the order of its moves."""
+    tied, content = as_tied(run), instance.content()
+    if (tied.kind, tied.problem, tied.input) != (instance.kind, instance.name, content and content.digest):
+        return False
+    return instance.variant(tied.recipe) == instance.variant(instance.recipe())
+
+
 def tie(reader: TraceReader, instance: Instance) -> tuple[list[str], list[str]]:
     """Each node's state and the answer's path, as the problem spells them.
 
@@ -38,11 +46,12 @@ def tie(reader: TraceReader, instance: Instance) -> tuple[list[str], list[str]]:
     """
     run, store = reader.record, reader.store
     written, path = reader.columns("nodes", "state")[0].tolist(), read_path(store, run.id)[0]
-    if run.problem_key == instance.key():
+    is_its_problem = run.problem_key == instance.key()
+    if is_its_problem and _holds_as_it_is(run, instance):
         return written, path
     spelling = Spelling(instance)
     texts, path = spelling(written), spelling(path)
-    if not spelling.fits:
+    if not (spelling.fits or is_its_problem):
         (start,) = instance.state_texts([instance.root])
         raise InputError(f"run {run.id} starts from {written[0]}, and {instance.name} from {start}; is it its problem?")
     if store.writable and run.record == "full" and run.status != Status.RUNNING:
@@ -57,8 +66,10 @@ def why_not_tied(run: RunRecord) -> str | None:
         return f"Run {run.id} is a search of our own, whose problem and algorithm are known."
     if not run.seeks_a_path:
         return f"Run {run.id} searched {run.family.noun}, and only a search for a path is held against its problem."
+    if run.record == "packed":
+        return f"Run {run.id} has a packed trace, which cannot be tied. Unpack it first, on the run's own page."
     if run.record != "full" or not run.nodes:
-        return f"Run {run.id} has {'a packed' if run.record == 'packed' else 'no'} trace, which cannot be tied."
+        return f"Run {run.id} has no trace, and so cannot be tied."
     return f"Run {run.id} is still being recorded." if run.status == Status.RUNNING else None
 
 

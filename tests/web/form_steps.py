@@ -1,8 +1,14 @@
 """What a visitor does on the New run form."""
 
+import html
+import json
 import re
 
 from playwright.sync_api import expect
+
+
+def registry_of(http, path):
+    return json.loads(html.unescape(re.search(r'data-registry="([^"]*)"', http.get(path).text)[1]))
 
 
 def tab(page, name):

@@ -13,6 +13,7 @@ from explorer.errors import InputError
 from explorer.formats.stored import stored_instance
 from explorer.formats.typed.copies import typed_copy
 from explorer.formats.typed.reading import Typed, from_typed
+from explorer.web.form.reopening import editable
 from tests.formats.maps.samples import collection, feature
 from tests.web.form_steps import field, search, tab
 
@@ -64,6 +65,15 @@ def test_a_copy_keeps_what_the_positions_are(write):
         assert copy.fit("haversine").space.h.tolist() == original.fit("haversine").space.h.tolist()
 
 
+def test_a_copy_of_roads_keeps_haversine_when_a_point_is_moved(write):
+    roads = write("r.geojson", collection(feature([[8, 50], [8.01, 50], [8.02, 50.01]])))
+    fields = editable(load(roads, start="8,50", goal="8.02,50.01"), None)
+    moved = Typed("graph", fields["text"], nodes=fields["nodes"].replace(",8.01,50", ",8.011,50"))
+    assert moved.nodes != fields["nodes"]
+    assert fields["heuristic"] == "haversine"
+    assert "haversine" in from_typed(moved, {name: fields[name] for name in ("start", "goal")}).usable_heuristics
+
+
 def test_haversine_is_usable_only_where_the_file_or_the_costs_show_degrees():
     def usable(cost, across="x", up="y"):
         graph = nx.DiGraph([("S", "G", {"weight": cost})])
@@ -87,10 +97,13 @@ def test_a_copy_of_a_game_tree_is_what_was_typed(tree):
 
 def test_what_typing_or_painting_would_change_is_refused_with_the_reason():
     assert typed_copy(load(np.array([[1, 0], [9, 3]]), start=(0, 0), wall=0)).typed.text == "1#\n93"
+    with_total = nx.DiGraph([("S", "Total")])  # a table of h takes such a last row for a sum
+    nx.set_node_attributes(with_total, 1, "h")
     for instance, reason in (
         (load(np.array([[1, 2.5]]), start=(0, 0)), "whole costs from 1 to 9"),
         (load(nx.path_graph(1002), start=0), "more than 2,000 arcs"),
         (load(nx.DiGraph([("S", " padded ")]), start="S"), "would not keep the names"),
+        (load(with_total, start="S"), "would not keep the names"),
     ):
         with pytest.raises(InputError, match=reason):
             typed_copy(instance)
@@ -124,6 +137,8 @@ def test_an_edge_of_a_stored_or_uploaded_graph_can_be_changed(page, ex, write):
     expect(page.locator("#reading")).to_contain_text("positionsfor every node")
     assert search(page, ex).cost == 40 + 80 + 146
     page.goto("/new?from=1")
+    tab(page, "Example")
+    expect(field(page, "heuristic")).to_have_value("")  # zero was only for that copy
     tab(page, "Upload")
     nodes = {"P": {"x": 0, "y": 0}, "Q": {"x": 1, "y": 2}, "alone": {"x": 3, "y": 1}}
     page.set_input_files("#file", write("g.json", json.dumps({"nodes": nodes, "edges": [["P", "Q", 5]]})))

@@ -1,9 +1,6 @@
 """A stored run comes back as a draft of the form, or runs again with another algorithm."""
 
-import html
-import json
 import random
-import re
 import time
 from base64 import b64encode
 
@@ -13,14 +10,11 @@ from explorer.recording.record import plan_for
 from explorer.search.algorithms import ALGORITHMS
 from explorer.search.conventions import COURSES
 from explorer.search.options import OPTIONS
-from explorer.web.form.reopening import plan_with
+from explorer.web.form.reopening import plan_with, reopened
+from tests.web.form_steps import registry_of
 
 EDGES = "source,target,cost\nS,A,4\nS,B,1\nB,A,1\nA,G,5"
 ESTIMATES = "node,h\nS,0\nA,0\nB,5\nG,0"
-
-
-def registry_of(http, path):
-    return json.loads(html.unescape(re.search(r'data-registry="([^"]*)"', http.get(path).text)[1]))
 
 
 def test_the_form_has_every_algorithm_and_option_that_needs_no_code(http):
@@ -83,6 +77,23 @@ def test_a_stored_problem_takes_another_start_and_nothing_about_its_file(http, e
     assert http.post("/api/reading", json={"run": 1, "start": "Sibiu"}).json()["usual"]["start"] == "Sibiu"
     refused = http.post("/api/runs", json={"run": 1, "decimal": "comma"})
     assert refused.json()["detail"] == "“Decimal mark” does not apply to the stored problem of run 1"
+
+
+def test_a_run_is_reopened_with_only_what_was_chosen(ex):
+    def chosen(*problem, **options):
+        draft = reopened(ex.store, ex.run(*problem, **options))
+        return draft.problems["stored"], draft.method
+
+    assert chosen("queens", "hill-climbing", size=6, seed=3)[0] == {"size": "6"}
+    assert chosen("queens", "hill-climbing", start="0,0,0,0", seed=3)[0] == {"start": "0,0,0,0"}
+    assert chosen("tiles", start="123456708") == ({"start": "123456708"}, {})
+    assert chosen("tiles", start="123456708", order="DRUL")[0] == {"start": "123456708", "order": "DRUL"}
+    assert [chosen("alpha-beta", name)[1].get("algorithm") for name in ("alphabeta", "minimax")] == [None, "minimax"]
+
+
+def test_a_grid_shows_its_own_usual_order_of_moves(http):
+    reading = http.post("/api/reading", json={"typed": {"kind": "grid", "text": "11\n11"}, "start": "0,0", "moves": 4})
+    assert reading.json()["usual"]["order"] == "N,E,S,W"
 
 
 def test_the_form_says_what_it_cannot_give_back(http, ex):

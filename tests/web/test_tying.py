@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from explorer import load
-from tests.web.form_steps import field, tab
+from explorer.formats.stored import known_backdrop
+from tests.web.form_steps import field, registry_of, tab
 
 EDGES = "source,target,cost\nS,A,1\nS,B,5\nA,G,1\nB,G,1"
 H = {"S": 2, "A": 1, "B": 0, "G": 0}
@@ -36,6 +37,10 @@ def test_a_trace_is_given_its_problem_and_algorithm_as_it_is_imported(page, ex, 
     page.click("#search")
     expect(page.locator("#fault")).to_contain_text("run 1 starts from S, and romania from Arad")
     page.errors.clear()  # the browser logs a refusal
+    tab(page, "Graph")
+    page.fill("#edges", "S,X,1\nX,G,1")  # the sample's table of h is for other nodes
+    expect(page.locator("#reading")).to_contain_text("S → X")
+    expect(page.locator("#doubt")).to_be_hidden()
     tab(page, "Upload")
     page.set_input_files("#file", roads := write("roads.csv", EDGES))
     field(page, "start").fill("S")
@@ -60,9 +65,12 @@ def test_the_check_page_leads_to_naming_the_algorithm_and_a_stored_runs_problem(
     expect(page.locator("#verdict")).to_contain_text("Inconclusive")
     page.click("#tie")
     expect(page.locator("[name=from] option")).to_have_text(["run 3: romania from Arad", "run 2: roads.csv from S"])
+    expect(field(page, "algorithm")).to_have_value("greedy")
+    field(page, "ties").select_option("fifo")
     page.select_option("[name=from]", "2")
     page.get_by_role("button", name="Take it").click()
     expect(page.locator("[name=source]:checked")).to_have_value("stored")
+    expect(field(page, "ties")).to_have_value("fifo")
     page.click("#search")
     expect(page.locator("#verdict")).to_contain_text("The first fault")
     assert (ex.get(1).algorithm, ex.get(1).check().cause) == ("greedy", "wrong-cost")
@@ -105,3 +113,61 @@ def test_the_replay_sorts_open_by_the_algorithm_that_was_named(http, ex, write, 
     http.get("/api/runs/1/frame?step=1")  # which the service keeps
     assert http.post("/api/runs/1/tie", json={"algorithm": algorithm}).is_success
     assert http.get("/api/runs/1/frame?step=1").json()["open"][0] == first
+
+
+def tie_to_graph(http, edges, start, nodes=""):
+    return http.post(
+        "/api/runs/1/tie", json={"typed": {"kind": "graph", "text": edges, "nodes": nodes}, "start": start}
+    )
+
+
+def test_tying_again_takes_new_positions_and_a_new_name_for_the_same_arcs(http, ex, write):
+    ex.import_file(write("mine.jsonl", greedy_trace()))
+    scenes = set()
+    for height in (1, 7):
+        tie_to_graph(http, EDGES, "S", f"S,0,0\nA,1,0\nB,0,1\nG,1,{height}")
+        assert known_backdrop(ex.store, ex.get(1)).positions[-1].tolist() == [1, height]
+        scenes.add(http.get("/api/runs/1/scene").text)
+    assert len(scenes) == 2
+    for name in ("roads.csv", "lanes.csv"):
+        http.post("/api/runs/1/tie", json={"file": {"name": name, "text": EDGES}, "start": "S"})
+        assert ex.get(1).problem == name
+
+
+@pytest.mark.parametrize("problem", ["romania", "rooms", "tiles"])
+def test_checking_a_tied_trace_writes_nothing(ex, write, monkeypatch, problem):
+    instance = load(problem, start="123456708") if problem == "tiles" else load(problem)
+    (start,) = instance.state_texts([instance.root])
+    ex.import_file(write("mine.jsonl", lines({"event": "expand", "state": start, "g": 0})))
+    ex.get(1).check(instance)
+    monkeypatch.setattr("explorer.recording.tying._store_tie", lambda *_: pytest.fail("it was tied again"))
+    assert ex.get(1).check().problem
+
+
+def test_a_trace_that_took_a_grids_spelling_can_return_to_its_own_graph(http, ex, write):
+    steps = [("expand", "(0, 0)", 0), ("generate", "(1, 0)", 1)]
+    ex.import_file(write("mine.jsonl", lines(*({"event": event, "state": state, "g": g} for event, state, g in steps))))
+    http.post("/api/runs/1/tie", json={"typed": {"kind": "grid", "text": "11\n11"}, "start": "0,0"})
+    assert list(ex.get(1).reader.states([0, 1])) == ["0,0", "1,0"]
+    assert tie_to_graph(http, 'source,target,cost\n"(0, 0)","(1, 0)",1', "(0, 0)").is_success
+    assert list(ex.get(1).reader.states([0, 1])) == ["(0, 0)", "(1, 0)"]
+
+
+def test_the_form_opens_with_what_was_declared_of_a_trace(http, ex, write):
+    ex.import_file(write("mine.jsonl", greedy_trace()))
+    assert registry_of(http, "/new?trace=1")["trace"]["method"] == {}
+    for declared in (
+        {"algorithm": "astar", "factor": "2.0"},
+        {"algorithm": "astar", "factor": "1.5", "ties": "fifo"},
+        {"algorithm": "greedy"},
+        {"algorithm": "ucs", "ties": "low-h"},
+        {"algorithm": "bfs", "goal_test": "generation"},
+    ):
+        assert http.post("/api/runs/1/tie", json=declared).is_success
+        assert registry_of(http, "/new?trace=1")["trace"]["method"] == declared
+
+
+def test_a_packed_trace_is_told_where_to_unpack_it(http, ex, write):
+    ex.import_file(write("mine.jsonl", greedy_trace()))
+    ex.pack(1)
+    assert "Unpack it first" in http.get("/new?trace=1").text

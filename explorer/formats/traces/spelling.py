@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from explorer.errors import InputError
 from explorer.problems.backdrops import MapBackdrop
+from explorer.problems.graphs.graph import Graph
 from explorer.problems.instance import Instance
 from explorer.problems.state_names import Names, text_of
 
@@ -29,9 +31,18 @@ class Spelling:
         self.fits: bool | None = None
         """The first state was the problem's start. None until there is one."""
 
+    @cached_property
+    def _node_names(self) -> dict[str, str]:
+        names = self.instance.network.names if isinstance(self.instance, Graph) else ()
+        return {_with_commas(name): name for name in names}
+
+    def _as_a_node(self, state: Any) -> str:
+        """`1,0` is a graph's `(1, 0)`. A trace that was once tied to a grid has lost its own brackets."""
+        return self._node_names.get(_with_commas(state), text_of(state))
+
     def _learn(self, first: Any) -> None:
         self.fits = False
-        for write in (_with_commas, text_of):
+        for write in (_with_commas, text_of, self._as_a_node):
             with suppress(InputError):
                 if self.instance.state_of(write(first)) == self.instance.root:
                     self._write, self.fits = write, True

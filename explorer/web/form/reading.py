@@ -9,6 +9,7 @@ from explorer.errors import InputError
 from explorer.problems.and_or.graph import AndOrGraph
 from explorer.problems.backdrops import GraphBackdrop, MapBackdrop
 from explorer.problems.graphs.graph import Graph
+from explorer.problems.grids.grid import Grid
 from explorer.problems.instance import HeuristicTable, Instance
 from explorer.recording.importing import holds_trace
 from explorer.render.findings.runs import how_read
@@ -82,7 +83,7 @@ def _doubt_of_estimates(instance: Instance, usable: tuple[str, ...]) -> str | No
     return None
 
 
-def _usual_algorithm(instance: Instance) -> str:
+def usual_algorithm(instance: Instance) -> str:
     """That of a game depends on whether it has chance."""
     return make_plan(instance, None, None, {}).algorithm.name if instance.is_game else instance.family.usual_algorithm
 
@@ -94,7 +95,7 @@ def _read(reading: Reading, store: Store, request: ProblemRequest) -> None:
     instance = request.instance(store, any_start=True)
     reading.kind, reading.facts = instance.kind, _facts(instance)
     reading.heuristics = instance.usable_heuristics
-    reading.algorithm = _usual_algorithm(instance)
+    reading.algorithm = usual_algorithm(instance)
     if isinstance(table := request.heuristic_for(store, instance), HeuristicTable):
         instance.fit(table)
         reading.facts["h"] = f"from {table.name}, for every node"
@@ -105,6 +106,8 @@ def _read(reading: Reading, store: Store, request: ProblemRequest) -> None:
             reading.facts["h"] = "for every node"
     recipe = request.instance(store).recipe()  # which now needs its start
     reading.usual = {name: recipe[name] for name in query_settings(instance.kind) if recipe.get(name)}
+    if isinstance(instance, Grid):  # whose recipe leaves out the usual order
+        reading.usual["order"] = ",".join(instance.order)
     if instance.with_seed(1) is not instance:
         reading.usual["start"] = "drawn by the seed"
 

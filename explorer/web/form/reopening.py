@@ -9,6 +9,7 @@ from explorer.formats.stored import stored_heuristic, stored_instance
 from explorer.formats.typed.copies import typed_copy
 from explorer.formats.typed.reading import NAMES
 from explorer.problems.domains import domain_of
+from explorer.problems.graphs.graph import Graph
 from explorer.problems.instance import HeuristicChoice, HeuristicTable, Instance
 from explorer.problems.tiles.puzzle import Tiles
 from explorer.search.algorithm import Algorithm
@@ -20,7 +21,8 @@ from explorer.store.file.database import Store
 from explorer.store.records import RunRecord
 from explorer.trace import AS_ASKED, BUDGETS
 from explorer.web.form.offers import as_fields, offered_algorithms
-from explorer.web.requests import ProblemRequest, query_settings, why_not_again
+from explorer.web.form.reading import usual_algorithm
+from explorer.web.requests import NewRun, ProblemRequest, query_settings, why_not_again
 
 _FORMER_NAMES = {"graph": "graph.csv", "grid": "painted.csv", "tree": "tree.json"}
 """What was typed or painted has these names in the runs of earlier releases."""
@@ -51,27 +53,53 @@ def _chosen_options(run: RunRecord, instance: Instance) -> dict[str, Any]:
     return chosen
 
 
-def editable(instance: Instance, table: HeuristicChoice | None) -> dict[str, str]:
+def _chosen_settings(store: Store, run: RunRecord) -> dict[str, Any]:
+    """Less those that follow from the rest, such as a board's size, or a start that the seed drew.
+
+    A problem with a file keeps them all, since it may take long to build.
+    """
+    settings = {name: run.recipe.get(name) for name in query_settings(run.kind)}
+    if run.input is not None:
+        return settings
+    emptied: dict[str, None] = {}
+    for name in settings:
+        with suppress(InputError):  # it has no usual value
+            without = NewRun(run=run.id, **emptied, **{name: None}).instance(store)
+            if without.with_seed(run.options.get("seed") or 0).recipe().items() <= run.recipe.items():
+                emptied[name] = None
+    return settings | emptied
+
+
+def _heuristic_of_copy(instance: Instance, has_table: bool) -> str | None:
+    """A graph's usual heuristic, where its tables would not tell it, or would cease to once a point is moved."""
+    if not isinstance(instance, Graph):
+        return None
+    if instance.network.on_earth:
+        return "given" if has_table else "haversine"
+    is_for_other_goal = not has_table and instance.network.h is not None and instance.default_heuristic == "zero"
+    return "zero" if is_for_other_goal else None
+
+
+def editable(instance: Instance, choice: HeuristicChoice | None) -> dict[str, str]:
     """The fields that show the whole problem in the tab for its kind. Raises `InputError` if it does not fit there."""
-    typed, reading = typed_copy(instance, table if isinstance(table, HeuristicTable) else None)
+    table = choice if isinstance(choice, HeuristicTable) else None
+    typed, reading = typed_copy(instance, table)
     recipe = instance.recipe()
     query = {name: recipe.get(name) for name in query_settings(instance.kind)}
     texts = {"text": typed.text, "estimates": typed.estimates, "nodes": typed.nodes}
-    return as_fields({**query, **reading, **texts})
+    return as_fields({**query, **reading, **texts, "heuristic": _heuristic_of_copy(instance, table is not None)})
 
 
 def copy_of(store: Store, request: ProblemRequest) -> dict[str, object]:
-    """A request's problem as the fields of a tab, and the heuristic to choose so that the search stays the same."""
+    """A request's problem as the fields of a tab."""
     instance = request.instance(store, any_start=True)
-    choice = request.heuristic_for(store, instance)
-    fields = editable(instance, choice)
-    has_unused_h = choice is None and "given" in instance.usable_heuristics and instance.default_heuristic == "zero"
-    return {"source": instance.kind, "fields": fields, "heuristic": "zero" if has_unused_h else None}
+    return {"source": instance.kind, "fields": editable(instance, request.heuristic_for(store, instance))}
 
 
 def reopened(store: Store, run: RunRecord) -> Reopened:
-    settings = as_fields({name: run.recipe.get(name) for name in query_settings(run.kind)})
+    """What is usual is left unchosen, so that it follows a change of the problem."""
     instance = stored_instance(store, run)
+    settings = as_fields(_chosen_settings(store, run))
     draft = Reopened(problems={"stored": settings})
     draft.method = as_fields(_chosen_options(run, instance) | {"label": run.label})
     if isinstance(instance, Tiles):
@@ -81,10 +109,10 @@ def reopened(store: Store, run: RunRecord) -> Reopened:
         with suppress(InputError):  # it is too large, and stays on the tab of the stored run
             draft.source, draft.problems[run.kind] = run.kind, editable(instance, table)
 
-    if any(one.name == run.algorithm for one in offered_algorithms()):
-        draft.method["algorithm"] = run.algorithm
-    else:
+    if all(one.name != run.algorithm for one in offered_algorithms()):
         draft.lost.append(f"Its algorithm, {run.algorithm}, needs Python code, which the service never loads.")
+    elif run.algorithm != usual_algorithm(instance):
+        draft.method["algorithm"] = run.algorithm
     if run.heuristic_source:
         draft.lost.append(f"Its heuristic, {run.heuristic}, is Python code, which a store never holds.")
     elif not _has_usual_heuristic(run, instance):

@@ -9,6 +9,7 @@ from explorer.errors import InputError
 from explorer.formats.registry import TRACES
 from explorer.kinds.families import Family
 from explorer.problems.domains import all_domains, domain_of, is_restorable
+from explorer.recording.declarations import declaration_of
 from explorer.recording.importing import import_runs
 from explorer.recording.tying import describe_trace, why_not_tied
 from explorer.search.options import OPTIONS
@@ -53,13 +54,15 @@ def new_run(
     registry, shown = offers.registry(), dict[str, object](trace=None)
     if run and draft:
         table = run.heuristic if run.heuristic_input else None
-        registry["origin"] = {"id": run.id, "uuid": run.uuid, "kind": run.kind, "table": table, **vars(draft)}
+        of_run = {"id": run.id, "uuid": run.uuid, "kind": run.kind, "algorithm": run.algorithm, "table": table}
+        registry["origin"] = of_run | vars(draft)
     if trace:
         traced = here.explorer.get(trace)
         if reason := why_not_tied(traced):
             raise InputError(reason)
         facts = {"isTied": "tied_to" in traced.recipe, "takesAlgorithm": not traced.search_kind.why_not_other_rules()}
-        registry["trace"] = {"id": traced.id, "uuid": traced.uuid, **facts}
+        method = offers.as_fields(declaration_of(traced))
+        registry["trace"] = {"id": traced.id, "uuid": traced.uuid, "method": method, **facts}
         registry["examples"] = [one for one in registry["examples"] if domain_of(one["kind"]).family is Family.PATHS]
         (start,) = traced.reader.states([0])
         shown = {"trace": traced, "first_state": start, "stored_problems": _stored_problems(here)}

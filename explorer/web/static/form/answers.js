@@ -36,13 +36,23 @@
  * @property {number} id
  * @property {string} uuid
  * @property {string} kind
+ * @property {string} algorithm
  * @property {string | null} table The name of its table of h.
  * @property {string} source
  * @property {Record<string, Fields>} problems
  * @property {Fields} method
  */
 
-/** @typedef {{id: number, uuid: string, isTied: boolean, takesAlgorithm: boolean}} Trace The one being named. */
+/**
+ * The one being named.
+ * @typedef {object} Trace
+ * @property {number} id
+ * @property {string} uuid
+ * @property {boolean} isTied
+ * @property {boolean} takesAlgorithm
+ * @property {Fields} method The algorithm and the rules that are stored with it.
+ */
+
 /** @typedef {{kind: string | null, settings: string[], companion: string | null, namesFiles: boolean}} Format */
 /** @typedef {{name: string, summary: string, kind: string, body: Fields}} Example */
 
@@ -78,6 +88,6 @@
  * @property {Fault | null} [fault]
  */
 
-/** @typedef {{source: string, fields: Fields, heuristic: string | null}} Copy */
+/** @typedef {{source: string, fields: Fields}} Copy */
 
 export {};

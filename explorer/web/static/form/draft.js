@@ -86,7 +86,9 @@ export class Draft {
     const names = this.algorithms.map(({ name }) => name);
     const usual = this.domain ? [own.algorithm, this.found.algorithm, this.domain.algorithm] : [];
     const algorithm = [method.algorithm, ...usual].find((name) => name && names.includes(name)) ?? "";
-    const heuristic = this.heuristicsWith(method.heuristic).includes(method.heuristic) ? method.heuristic : "";
+    const takesProblemsH = this.algorithms.some((one) => one.name === algorithm && one.informed && !one.heuristic);
+    const ofCopy = this.isTyped && takesProblemsH ? this.problem.heuristic : "";
+    const heuristic = [method.heuristic, ofCopy].find((name) => name && this.heuristicsWith(name).includes(name)) ?? "";
     const depth = this.#shareDepth(chosen.depthFor || algorithm, algorithm) ? method.depth : own.depth;
     return { ...method, algorithm, heuristic, depth: depth ?? "" };
   }
@@ -176,7 +178,8 @@ export class Draft {
   }
 
   async #named() {
-    const { text, estimates, nodes } = this.problem;
+    const { text, nodes } = this.problem;
+    const estimates = this.registry.trace ? "" : this.problem.estimates; // a trace keeps its own h
     if (this.isTyped) return { typed: { kind: this.source, text, estimates, nodes } };
     if (this.source === "upload") return { file: await this.uploaded() };
     if (this.source === "unchanged") return {};

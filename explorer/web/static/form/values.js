@@ -5,7 +5,7 @@
 /**
  * @typedef {object} Values
  * @property {string} source The tab that is open.
- * @property {Record<string, Fields>} problems Each tab's own fields.
+ * @property {Record<string, Fields>} problems Each tab's own fields. A copy may also bring its usual `heuristic`.
  * @property {Fields} method Only what the visitor chose. It lasts from tab to tab.
  * @property {string} brush
  * @property {string} cost
@@ -49,7 +49,7 @@ export function firstValues({ origin, trace }) {
   return {
     source: origin?.source ?? (trace?.isTied ? "unchanged" : "example"),
     problems: { ...SAMPLES, ...(trace ? { unchanged: {} } : OTHER_SAMPLES), ...origin?.problems },
-    method: origin && !trace ? { ...origin.method, depthFor: origin.method.algorithm ?? "" } : {},
+    method: trace?.method ?? (origin ? { ...origin.method, depthFor: origin.algorithm } : {}),
     brush: "wall",
     cost: "5",
   };

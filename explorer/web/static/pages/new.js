@@ -21,7 +21,11 @@ const registry = JSON.parse(form.dataset.registry ?? "");
 const key = `/new ${[registry.origin?.uuid, registry.trace?.uuid].join("")}`;
 const first = firstValues(registry);
 const state = new PageState({ draft: first, key });
-state.set(usableValues(state.values, first));
+/** A trace's algorithm is one choice, whichever stored run lends it a problem. */
+const ofTrace =
+  registry.trace && new PageState({ draft: { method: first.method }, key: `rules ${registry.trace.uuid}` });
+state.set(usableValues({ ...state.values, ...ofTrace?.values }, first));
+state.watch(({ method }) => ofTrace?.set({ method }));
 const files = new Files(form, key, registry.limit, onFile);
 
 /** @type {Reading} The latest. */
@@ -78,6 +82,8 @@ form.oninput = (event) => {
   else if (name === "brush" || name === "cost") state.set({ [name]: text });
   else if (name === "depth") changeMethod({ depth: text, depthFor: draft().method.algorithm });
   else if (field.closest("#method")) changeMethod({ [name]: text });
+  else if (name === "estimates")
+    changeProblem({ estimates: text, heuristic: "" }); // a copy's was for the old table
   else if (name !== "example") changeProblem({ [name]: text });
   else {
     files.remove("heuristic_table");
@@ -156,14 +162,13 @@ form.onsubmit = (event) => {
 const unedited = { ...first.problems };
 
 /** @param {Copy} copy */
-function editCopy({ source, fields, heuristic }) {
-  const { problems, method } = state.values;
+function editCopy({ source, fields }) {
+  const { problems } = state.values;
   const isEdited = ["text", "estimates", "nodes"].some((name) => problems[source][name] !== unedited[source][name]);
   if (isEdited && !confirm("Replace what you have typed or painted in that tab with this copy?")) return;
   unedited[source] = fields;
   found = {};
-  const keptMethod = heuristic && !method.heuristic ? { ...method, heuristic } : method;
-  state.set({ source, problems: { ...problems, [source]: fields }, method: keptMethod });
+  state.set({ source, problems: { ...problems, [source]: fields } });
 }
 
 const copier = new Task({ busy: $("#copy"), fault: $("#copying .fault") });
