@@ -1,7 +1,9 @@
 """Each job through each interface, on a small and a large input, which are drawn from the seed {SEED} or are public
-files. Searches keep their whole trace. The command line's times include starting Python, and HTTP's include sending the
-file. Best of {ROUNDS}, after one round that compiles. So Python and the service have the file parsed and its tables
-built, while the command line does both each time. The garbage collector is on.
+files. The large ones are a map of 1000×1000, 62,500 crossings of roads, 40 or 60 queens, 100,000 playouts, an AND/OR
+tree of 80,001 nodes, the tasks rovers p20 and transport p03, 120 students, and 400,000 edges. Searches keep their
+whole trace. The command line's times include starting Python, and HTTP's include sending the file. Best of {ROUNDS},
+after one round that compiles. So Python and the service have the file parsed and its tables built, while the command
+line does both each time. The garbage collector is on.
 """
 
 import json
@@ -64,7 +66,7 @@ def searches(folder, large):
     (folder / "room.sok").write_text("\n".join(rows if large else ["######", "#@$ .#", "######"]))
     field, small_task = folder / "field.yaml", DATA / "planning/driverlog/p03.pddl"
     tasks = (
-        [DATA / "planning-large/rovers/p20.pddl", DATA / "planning/logistics00/probLOGISTICS-6-0.pddl"]
+        [DATA / "planning-large/rovers/p20.pddl", DATA / "planning/transport-opt08-strips/p03.pddl"]
         if large
         else [small_task] * 2
     )

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from explorer.analysis import phrasing as words
 from explorer.analysis.checks.violations import KINDS
 from explorer.locations import PACKAGE
+from explorer.recording.tying import why_not_tied
 from explorer.render.backends.as_html import to_html
 from explorer.render.document import Document
 from explorer.render.findings.audits import are_cut, path_text
@@ -27,6 +28,7 @@ from explorer.web import sizes
 from explorer.web.downloads import DOWNLOADS
 from explorer.web.form.offers import example_requests
 from explorer.web.form.reopening import other_algorithms
+from explorer.web.requests import why_not_again
 from explorer.web.service import Here
 from explorer.web.store_routes import SORTS, Page
 from explorer.web.upkeep_routes import why_not_in_full
@@ -48,7 +50,13 @@ _templates.filters.update(
     number=words.number, duration=words.duration, outcome=outcome, document=_document, chained=words.chained
 )
 _templates.filters.update(path_text=path_text, are_cut=are_cut, size=words.size, counted=words.counted)
-_templates.globals.update(downloads=DOWNLOADS, why_not_in_full=why_not_in_full, sizes=sizes)
+_templates.globals.update(
+    downloads=DOWNLOADS,
+    why_not_in_full=why_not_in_full,
+    why_not_tied=why_not_tied,
+    why_not_again=why_not_again,
+    sizes=sizes,
+)
 _templates.globals.update(
     fault_kinds=KINDS, obstacle_to_practice=obstacle, words=in_page_words, other_algorithms=other_algorithms
 )

@@ -116,7 +116,9 @@ def test_no_page_that_is_served_has_a_flag_or_a_command(http, ex, write, monkeyp
         paths += [
             f"/runs/{run.id}{page}" for page in ("", "/check", "/audit", "/weak-spots", "/structure", "/practice")
         ]
-    texts = {path: text_of(http.get(path).text) for path in paths}
+    served = {path: http.get(path, follow_redirects=True) for path in paths}
+    assert [path for path, page in served.items() if page.is_server_error] == []
+    texts = {path: text_of(page.text) for path, page in served.items()}
     texts["a query"] = http.post("/api/sql", json={"query": "SELECT * FROM nodes"}).json()["note"]
     assert {path: found[0] for path, text in texts.items() if (found := ADVICE.search(text))} == {}
     assert "tick “Edges go both ways”" in texts["/runs/1"]

@@ -160,3 +160,8 @@ def test_a_read_only_service_judges_picks_and_says_what_cannot_be_practised(serv
         assert "Practise" not in http.get("/runs/2").text
         assert "one Open list" in http.get("/runs/2/practice").text
     assert len(ex.runs()) == 2
+
+
+def test_a_run_whose_options_hold_more_than_rules_can_be_practised(http, ex):
+    ex.run("courier"), ex.run("romania", convention="aima")  # these store a heuristic's revision, and what was asked
+    assert [http.get(f"/runs/{run}/practice").status_code for run in (1, 2)] == [200, 200]

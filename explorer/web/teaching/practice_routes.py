@@ -17,7 +17,6 @@ from explorer.store.records import RunRecord
 from explorer.teaching.exercises.handouts.words import title_of
 from explorer.teaching.practice import practise, require_practicable
 from explorer.teaching.practice.generated import OFFERED, GeneratedQuestion, offered_algorithm
-from explorer.trace import AS_ASKED
 from explorer.web.pages import page
 from explorer.web.requests import Body
 from explorer.web.service import Here, answer
@@ -44,8 +43,8 @@ class Picks(Body):
 
 def _rules(run: RunRecord) -> str:
     """The options that the student must follow. Ties are free, and budgets do not apply."""
-    free = (*FOR_EVERY_RUN, "ties", "children", AS_ASKED)
-    followed = {name: value for name, value in run.options.items() if name not in free}
+    free = (*FOR_EVERY_RUN, "ties", "children")
+    followed = {name: value for name, value in run.options.items() if name in OPTIONS and name not in free}
     titled = [(OPTIONS[name].title, value) for name, value in followed.items() if value is not False]
     return " · ".join(title if value is True else f"{title}: {value}" for title, value in titled)
 
