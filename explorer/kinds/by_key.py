@@ -1,6 +1,6 @@
 """Searches that sort Open by a figure: a weighted sum of g and h, or a key that the trace records."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any
 
 from explorer.kinds.kind import SearchKind
@@ -144,6 +144,10 @@ class Beam(_ByKey):
 
     def sort_keys(self, entries: OpenEntries) -> dict[str, Figures]:
         return {"level": entries.depth} | super().sort_keys(entries)
+
+    def lost_for_good(self, given_up: list[int], depth: int, waiting: Iterable[int]) -> list[int]:
+        """Until a level is full, any of them may tie for a place in it."""
+        return [] if depth in waiting else given_up
 
     def why_its_turn_came(self, node: Occasion) -> Reason:
         return Remark.KEPT_IN_LEVEL if node.is_ours else None

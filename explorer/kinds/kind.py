@@ -1,6 +1,6 @@
 """The questions that replay, `why`, `check`, `diff`, `grade` and the pages ask of a kind of search."""
 
-from collections.abc import Callable, Container, Hashable, Iterator, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from typing import Any, ClassVar
 
 from explorer.kinds.families import Family
@@ -151,6 +151,13 @@ class SearchKind:
     """It goes deep, so a recursion may stand for its Open."""
     free_choice: ClassVar[str] = "ties"
     """Where a student may settle its order: among `ties` on Open, those of whole `levels`, or among `successors`."""
+
+    def lost_for_good(self, given_up: list[int], depth: int, waiting: Iterable[int]) -> list[int]:
+        """Those nodes that no other way with ties could still keep, when one at `depth` is taken before those waiting.
+
+        `waiting` has their depths.
+        """
+        return given_up
 
     def why_not_on_open(self, was_taken: bool) -> Obstacle:
         if not was_taken:

@@ -61,13 +61,13 @@ def as_declared(run: RunRecord, algorithm: str | None, options: dict[str, Any]) 
 
 def declaration_of(run: RunRecord) -> dict[str, Any]:
     """The algorithm and the fewest options that declare a trace as it now is. If none would, only its weight on h."""
-    rule = run.discipline
-    weight = {"factor": rule.h_weight} if rule.g_weight and rule.h_weight not in (0, 1) else {}
+    of_g, of_h = run.search_kind.f_weights
+    weight = {"factor": of_h} if of_g and of_h not in (0, 1) else {}
 
     def is_declared_by(options: Mapping[str, Any]) -> bool:
         with suppress(InputError):
             again = as_declared(run, run.algorithm, {**options, **weight})
-            return (again.discipline, again.options) == (rule, run.options)
+            return (again.discipline, again.options) == (run.discipline, run.options)
         return False
 
     options = dict(run.options)

@@ -10,6 +10,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
+from starlette.types import Scope
 
 from explorer.api import Explorer
 from explorer.errors import ExplorerError, NotFoundError, StoreError
@@ -22,6 +23,15 @@ from explorer.web.service import Service, answer
 from explorer.web.wording import error_json, invalid_field
 
 _ROUTES = store_routes, upkeep_routes, analysis_routes, downloads, pages, finding_pages, teaching, form_routes
+STATIC_CACHING = "no-cache"
+"""Left to itself, a browser would keep some scripts of the last release for days, and mix them with the new."""
+
+
+class _Revalidated(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["Cache-Control"] = STATIC_CACHING
+        return response
 
 
 def _refused(request: Request, error: Exception) -> Response:
@@ -56,9 +66,9 @@ def create_app(explorer: Explorer, access: Access | None = None) -> FastAPI:
     app.add_api_route("/api/openapi.json", app.openapi, include_in_schema=False)
     app.add_api_route("/page.css", lambda: FileResponse(PACKAGE / "render" / "page.css"), include_in_schema=False)
     mimetypes.add_type("text/javascript", ".js")  # some Windows registries say otherwise, and modules then fail to load
-    app.mount("/static", StaticFiles(directory=PACKAGE / "web" / "static"))
+    app.mount("/static", _Revalidated(directory=PACKAGE / "web" / "static"))
     # The pages import the player by its relative path on disk, which in a browser leads here.
-    app.mount("/viewer/static", StaticFiles(directory=PACKAGE / "viewer" / "static"))
+    app.mount("/viewer/static", _Revalidated(directory=PACKAGE / "viewer" / "static"))
     for kind in (ExplorerError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refused)
     app.add_middleware(GZipMiddleware, minimum_size=20_000, compresslevel=1)

@@ -1,6 +1,7 @@
 import asyncio
 import os
 import shutil
+import socket
 import threading
 from contextlib import contextmanager
 from functools import cache
@@ -30,6 +31,7 @@ QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-quic",
+    "--process-per-site",
     f"--disable-features={OFF_IN_PLAYWRIGHT},{WINDOW_PARTS}",
 ]
 
@@ -40,10 +42,11 @@ def serve(ex, monkeypatch):
     # Uvicorn looks ten times a second whether it should stop, and then rests for another tenth.
     hurried = SimpleNamespace(**vars(asyncio) | {"sleep": lambda seconds: asyncio.sleep(seconds / 8)})
     monkeypatch.setattr(uvicorn.server, "asyncio", hurried)
+    monkeypatch.setattr("explorer.web.app.STATIC_CACHING", "max-age=3600")  # no script changes during the tests
 
     @contextmanager
-    def serving(token=None, read_only=False):
-        listener, access, url = listen("127.0.0.1", 0, token, read_only, [])
+    def serving(token=None, read_only=False, port=0):
+        listener, access, url = listen("127.0.0.1", port, token, read_only, [])
         app = create_app(ex, access)
         server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
         thread = threading.Thread(target=server.run, args=([listener],))
@@ -60,9 +63,18 @@ def serve(ex, monkeypatch):
     return serving
 
 
+@pytest.fixture(scope="session")
+def usual_port():
+    """One for all of a worker's tests, so that the browser's cache serves them all. It is held, but not listened on."""
+    with socket.socket() as held:
+        held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
 @pytest.fixture
-def http(serve):
-    with serve() as client:
+def http(serve, usual_port):
+    with serve(port=usual_port) as client:
         yield client
 
 
@@ -104,10 +116,19 @@ def browser(launch, request):
     return launch(getattr(request, "param", os.environ.get("EXPLORER_USUAL_BROWSER", "uncached")))
 
 
+@cache
+def window_of(browser, address):
+    """Its first tab stays open, so that those of the tests find its process running and its scripts compiled."""
+    window = browser.new_context(base_url=address)
+    window.new_page().goto("/static/icon.svg")
+    return window
+
+
 @pytest.fixture
 def page(browser, http):
+    """A new tab. The pages keep nothing but in a tab's own storage, and in a token's cookie."""
     expect.set_options(timeout=30_000)
-    page, errors = browser.new_page(base_url=str(http.base_url)), []
+    page, errors = window_of(browser, str(http.base_url)).new_page(), []
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     page.on("pageerror", lambda error: errors.append(error))
     page.on(

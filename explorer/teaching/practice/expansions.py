@@ -77,10 +77,8 @@ def _with_open_list(plan: Plan, trial: Trial, count: int) -> _Tree:
             given_up[latest[lost].key] = latest[lost]
         taken = tree.take(latest[node], step)
         kept = (branch for key, branch in tree.waiting.items() if key not in given_up)
-        # Until a beam's level is full, a node that this trial gave up may tie for a place in it.
-        if trial.kind.free_choice != "levels" or tree.depth(taken) not in map(tree.depth, kept):
-            while given_up:
-                tree.drop(given_up.popitem()[1])
+        for key in trial.kind.lost_for_good(list(given_up), tree.depth(taken), map(tree.depth, kept)):
+            tree.drop(given_up.pop(key))
         for source, child, g, outcome in edges[step]:
             if outcome != DUPLICATE:
                 if child in latest and latest[child].key not in given_up:

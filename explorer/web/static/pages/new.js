@@ -187,6 +187,7 @@ const algorithm = new URLSearchParams(location.search).get("algorithm");
 const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
 if (algorithm && arrival?.type === "navigate") changeMethod({ algorithm }); // a reload keeps a later choice
 
+form.hidden = false; // until now, whatever was typed would have been lost
 let heuristicRead = "";
 state.watch((values, changes) => {
   const now = draft();
