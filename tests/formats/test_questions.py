@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pytest
 
 from explorer import AmbiguityError
-from tests.web.conftest import http, serve  # noqa: F401
+from tests.web.conftest import http, serve, usual_port  # noqa: F401
 
 
 class Doubt(NamedTuple):
