@@ -12,6 +12,7 @@ import pytest
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
+from explorer.render.pictures import charts
 from explorer.web.app import create_app
 from explorer.web.server import listen
 
@@ -31,9 +32,16 @@ QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-quic",
+    "--disable-gpu",
     "--process-per-site",
     f"--disable-features={OFF_IN_PLAYWRIGHT},{WINDOW_PARTS}",
 ]
+
+
+@pytest.fixture(autouse=True)
+def charts_embed_no_font(monkeypatch):
+    """In the PDF behind each chart's link, which takes longer than its page. The tests of reports make whole ones."""
+    monkeypatch.setitem(charts.FONTS, "pdf.fonttype", 3)
 
 
 @pytest.fixture

@@ -15,6 +15,8 @@ from explorer.costs import all_cheaper
 from explorer.formats.text.output import drafted
 from explorer.render.pictures.palette import BLUE, GREY, PALE, VERMILION
 
+FONTS = {"svg.fonttype": "none", "pdf.fonttype": 42}
+"""SVG keeps its text as text, so that a browser can show any script."""
 _drawing = threading.Lock()  # matplotlib's settings and font cache are global
 
 
@@ -31,9 +33,8 @@ def new_chart(title: str, x: str, y: str, size: tuple[float, float] = (6.4, 4.2)
 
 
 def chart_bytes(figure: Figure, kind: str) -> bytes:
-    """SVG keeps its text as text, so that a browser can show any script."""
-    buffer, settings = io.BytesIO(), {"svg.fonttype": "none", "pdf.fonttype": 42}
-    with _drawing, rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type]
+    buffer = io.BytesIO()
+    with _drawing, rc_context(FONTS), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure.savefig(buffer, format=kind, dpi=160)
     figure.set_layout_engine(None)  # it is laid out now, which is half the work of saving it in a second format
