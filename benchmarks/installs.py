@@ -31,9 +31,9 @@ def use(command, folder):
     answer("draw", "1", "-o", "tree.png")
     with subprocess.Popen([command, "serve", "--port", "0", "--json"], cwd=folder, stdout=subprocess.PIPE) as server:
         try:
-            httpx.get(
-                json.loads(server.stdout.readline())["url"] + "runs/1", trust_env=False, timeout=60
-            ).raise_for_status()
+            address = json.loads(server.stdout.readline())["url"]
+            for page in ("runs/1", "runs/1/download/html", "new", "practice?seed=1", "exercises", "static/requests.js"):
+                httpx.get(address + page, trust_env=False, timeout=60).raise_for_status()
         finally:
             server.terminate()
 
