@@ -165,3 +165,10 @@ def test_a_read_only_service_judges_picks_and_says_what_cannot_be_practised(serv
 def test_a_run_whose_options_hold_more_than_rules_can_be_practised(http, ex):
     ex.run("courier"), ex.run("romania", convention="aima")  # these store a heuristic's revision, and what was asked
     assert [http.get(f"/runs/{run}/practice").status_code for run in (1, 2)] == [200, 200]
+
+
+def test_choices_that_nearly_tie_do_not_look_tied(page, ex):
+    ex.run(arcs("S A 1.00002, S B 1.00001, A G 1, B G 1").built_in(), "ucs")
+    page.goto("/runs/1/practice")
+    page.click("#choices [value=S]")
+    expect(page.locator("#choices .faint")).to_have_text(["g 1.00002", "g 1.00001"])

@@ -1,6 +1,7 @@
 // @ts-check
 // The student picks each node or leaf. The service judges all the picks each time, so the page keeps only those.
-import { $, element, number, real, shortened } from "../../../viewer/static/page.js";
+import { keepingTypedDigits, shownApart } from "../../../viewer/static/figures.js";
+import { $, element, number, shortened } from "../../../viewer/static/page.js";
 import { Stage } from "../../../viewer/static/player/stage.js";
 import { PageState } from "../../../viewer/static/state.js";
 import { Task } from "../../../viewer/static/task.js";
@@ -39,8 +40,6 @@ const stage = await Stage.open($(".stage"), { source, onPick: pick, onWant });
 
 /** @type {(count: number, noun: string) => string} */
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-/** @param {number | string} value */
-const figure = (value) => real(value).toLocaleString("en", { maximumFractionDigits: 4 }); // enough to tell a tie
 /** @param {string} text */
 const named = (text) => shortened(text, 80) || "(empty)";
 
@@ -51,8 +50,8 @@ function boardOf(rows) {
   return element("span", { className: "board" }, ...rows.map(row));
 }
 
-/** @param {Choice} choice */
-function buttonFor({ state: text, board, figures, remark }) {
+/** @type {(choice: Choice, figure: (value: number | string) => string) => HTMLElement} */
+function buttonFor({ state: text, board, figures, remark }, figure) {
   const facts = [...Object.entries(figures).map(([name, value]) => `${name} ${figure(value)}`), remark];
   // The second click of a double click would fall on whatever has taken this button's place.
   const onclick = (/** @type {MouseEvent} */ event) => event.detail < 2 && pick(text);
@@ -82,7 +81,8 @@ function show(turn, isGuess) {
   state.set({ picks, ended: finished, mistakes: state.values.mistakes + (mistake && isGuess ? 1 : 0) });
   $("#question").textContent = question(turn, state.values.mistakes);
   Object.assign($("#mistake"), { textContent: mistake ? `✕ ${mistake}` : "", hidden: !mistake });
-  $("#choices").replaceChildren(...(finished ? [] : standing.choices.map(buttonFor)));
+  const figure = keepingTypedDigits(shownApart(standing.choices.flatMap(({ figures }) => Object.values(figures))));
+  $("#choices").replaceChildren(...(finished ? [] : standing.choices.map((choice) => buttonFor(choice, figure))));
   if (hadFocus) $("#choices").focus({ preventScroll: true });
   if (mistake) $("#mistake").scrollIntoView({ block: "nearest" });
   const recent = [...(picks.length > RECENT ? ["…"] : []), ...picks.slice(-RECENT).map(named)];
