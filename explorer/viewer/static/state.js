@@ -12,10 +12,12 @@ function parsed(text, usual) {
   return Array.isArray(usual) ? text.split(",").filter(Boolean) : text;
 }
 
+/** @type {() => NavigationTimingType | undefined} How the visitor came to this page. */
+export const arrival = () => performance.getEntriesByType("navigation")[0]?.type;
+
 /** For a page that tells what the store holds now. Back would show the browser's old copy, from either cache. */
 export function reloadOnReturn() {
-  const isReturn = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-  if (isReturn) location.reload();
+  if (arrival() === "back_forward") location.reload();
   addEventListener("pageshow", (event) => event.persisted && location.reload());
 }
 

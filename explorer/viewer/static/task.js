@@ -1,5 +1,5 @@
 // Asking for something, with its sign of loading and its error. A stale answer never replaces a later one.
-import { element, notify } from "./page.js";
+import { $, element, notify } from "./page.js";
 
 /**
  * One thing that a page asks for, again and again. `ask(signal)` fetches and changes nothing on the page;
@@ -83,4 +83,16 @@ export class Task {
 export function showFault(place, error, retry) {
   const again = () => element("button", { type: "button", onclick: retry }, "Try again");
   place.replaceChildren(...(error ? [error.message] : []), ...(error?.passing && retry ? [" ", again()] : []));
+}
+
+/**
+ * Shows an element that holds a bar and a text. With no `fraction`, the bar says only that work goes on.
+ * @type {(place: HTMLElement, text: string, fraction: number | null) => void}
+ */
+export function showProgress(place, text, fraction) {
+  const bar = $("progress", place);
+  if (fraction === null) bar.removeAttribute("value");
+  else bar.value = fraction;
+  $("span", place).textContent = text;
+  place.hidden = false;
 }

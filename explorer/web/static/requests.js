@@ -69,3 +69,23 @@ export function encoded(file) {
     reader.readAsDataURL(file);
   });
 }
+
+const ENCODED_SIZE = 4 / 3;
+
+/** @param {number} bytes */
+const megabytes = (bytes) => `${Math.round((bytes / 2 ** 20) * 10) / 10} MB`;
+/** @param {File[]} files */
+export const sizeOf = (files) => files.reduce((bytes, { size }) => bytes + size, 0);
+/** @param {{name: string}[]} files */
+export const namesOf = (files) => files.map(({ name }) => name).join(" with ");
+
+/**
+ * The files of one request, as the API takes them. `limit` is the bytes of the largest request.
+ * @type {(limit: number, files: File[], remedy?: string) => Promise<{name: string, base64: string}[]>}
+ */
+export function encodedWithin(limit, files, remedy = "") {
+  const [size, most] = [sizeOf(files), limit / ENCODED_SIZE];
+  if (size <= most) return Promise.all(files.map(encoded));
+  const sizes = `${megabytes(size)}, and the limit for an upload is ${megabytes(most)}`;
+  throw new Error(`${namesOf(files)} has ${sizes}. ${remedy}`.trim());
+}

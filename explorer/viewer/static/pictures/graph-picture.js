@@ -81,7 +81,10 @@ export class GraphPicture extends Places {
       return { ...arc, course, points: pointsOf(arc, course) };
     };
     for (const arc of this.arcs) if (!(sides[arc.a] & sides[arc.b])) shapes.set(arc, shapeOf(arc));
-    return { at, places, labelled, radius, shapes };
+    const costed = labelled ? [...shapes.values()] : [];
+    const show = shownApart(costed.map(({ cost }) => cost));
+    const costs = costed.map(({ cost, course }) => [course, show(cost)]);
+    return { at, places, labelled, radius, shapes, costs };
   }
 
   #drawArcs(context, { shapes, labelled, radius }, colour) {
@@ -157,9 +160,7 @@ export class GraphPicture extends Places {
     for (const place of [...first, ...needBoxes]) labels.insistOn(place, this.#name(place));
     early.forEach(name);
 
-    const costed = labelled ? [...shapes.values()] : [];
-    const showCost = shownApart(costed.map(({ cost }) => cost));
-    for (const { cost, course } of costed) labels.cost(course, showCost(cost));
+    for (const [course, text] of projected.costs) labels.cost(course, text);
     this.#ends.forEach(name);
     if (unnamed(this.#ends).length)
       return this.#placeLabels(view, projected, [...first, ...unnamed(this.#ends)], early);

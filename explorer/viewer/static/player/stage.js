@@ -122,6 +122,7 @@ export class Stage {
 
   /** Tells the picture of the other runs' frames. In playback it is drawn again soon enough. */
   standBeside(frames) {
+    if (!("framesBeside" in this.picture)) return;
     this.picture.framesBeside = frames;
     if (this.shown && !this.#wanted.playing && !this.#isGliding) this.#draw();
   }

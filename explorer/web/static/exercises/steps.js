@@ -1,8 +1,8 @@
 // @ts-check
 // One step of the teacher's work: its request, its progress, its error, and the files that go up and come down.
 import { $, all, bytes, element } from "../../../viewer/static/page.js";
-import { Task } from "../../../viewer/static/task.js";
-import { encoded, request, saveAs } from "../requests.js";
+import { showProgress, Task } from "../../../viewer/static/task.js";
+import { encodedWithin, request, saveAs } from "../requests.js";
 
 /**
  * @typedef {{name: string, base64: string}} SentFile
@@ -11,8 +11,6 @@ import { encoded, request, saveAs } from "../requests.js";
  * @typedef {HTMLInputElement | HTMLTextAreaElement} Setting
  */
 
-const ENCODED_SIZE = 4 / 3;
-
 /** @param {SentFile} file */
 export const save = ({ name, base64 }) => saveAs(new Blob([bytes(base64)]), name);
 
@@ -20,14 +18,7 @@ export const save = ({ name, base64 }) => saveAs(new Blob([bytes(base64)]), name
  * @param {File[]} files Those of one request.
  * @param {string} remedy What to do if they are too large.
  */
-export function uploads(files, remedy = "") {
-  const limit = Number($("#exercises").dataset.upload) / ENCODED_SIZE;
-  if (files.reduce((sum, { size }) => sum + size, 0) > limit) {
-    const names = files.map(({ name }) => name).join(" with ");
-    throw new Error(`${names} is larger than the limit of ${Math.floor(limit / 2 ** 20)} MB for an upload. ${remedy}`);
-  }
-  return Promise.all(files.map(encoded));
-}
+export const uploads = (files, remedy = "") => encodedWithin(Number($("#exercises").dataset.upload), files, remedy);
 
 /**
  * The data of each event in a stream.
@@ -116,12 +107,7 @@ export class Step {
 
   /** @type {(doing: string, fraction: number | null) => void} */
   #showProgress(doing, fraction) {
-    /** @type {HTMLProgressElement} */
-    const bar = $("progress", this.#working);
-    if (fraction === null) bar.removeAttribute("value");
-    else bar.value = fraction;
-    $("span", this.#working).textContent = `${doing}…`;
-    this.#working.hidden = false;
+    showProgress(this.#working, `${doing}…`, fraction);
   }
 
   /** @type {(option: string, value: string) => void} */

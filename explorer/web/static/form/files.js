@@ -1,27 +1,19 @@
 // @ts-check
 // The form's files. They have a draft of their own, so that one too large to keep cannot cost the typed work.
-import { $, all, notify } from "../../../viewer/static/page.js";
+import { $, all, bytes, notify } from "../../../viewer/static/page.js";
 import { PageState } from "../../../viewer/static/state.js";
-import { encoded } from "../requests.js";
+import { encoded, encodedWithin, namesOf, sizeOf } from "../requests.js";
 
 /** @typedef {{name: string, base64: string}} Upload */
 /** @typedef {{name: string, base64?: string}} Kept Only the name is kept of a large file. */
 
 const KEPT_BYTES = 1_000_000; // a field; a tab's storage holds about 5 MB of text
-const ENCODED_SIZE = 4 / 3;
-
-/** @param {number} bytes */
-const megabytes = (bytes) => `${Math.round((bytes / 2 ** 20) * 10) / 10} MB`;
-/** @param {File[]} files */
-const sizeOf = (files) => files.reduce((bytes, { size }) => bytes + size, 0);
-/** @param {{name: string}[]} files */
-const namesOf = (files) => files.map(({ name }) => name).join(" with ");
 
 /** @param {Kept[]} kept */
 function asFileList(kept) {
   const list = new DataTransfer();
   for (const { name, base64 = "" } of kept) {
-    list.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name));
+    list.items.add(new File([bytes(base64)], name));
   }
   return list.files;
 }
@@ -43,7 +35,7 @@ export class Files {
     /** @type {HTMLInputElement[]} */
     const inputs = all("[type=file]", form);
     this.#inputs = Object.fromEntries(inputs.map((input) => [input.name, input]));
-    this.#limit = limit / ENCODED_SIZE;
+    this.#limit = limit;
     const draft = Object.fromEntries(inputs.map(({ name }) => [name, null]));
     this.#state = new PageState({ draft, key: `${key} files` });
     for (const input of inputs) {
@@ -76,12 +68,7 @@ export class Files {
    * @param {string} name
    */
   async uploads(name) {
-    const chosen = this.#chosen(name);
-    if (sizeOf(chosen) > this.#limit) {
-      const sizes = `${megabytes(sizeOf(chosen))}, and the limit for an upload is ${megabytes(this.#limit)}`;
-      throw new Error(`${namesOf(chosen)} has ${sizes}.`);
-    }
-    return Promise.all(chosen.map(encoded));
+    return encodedWithin(this.#limit, this.#chosen(name));
   }
 
   /** @param {string} name */

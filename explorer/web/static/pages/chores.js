@@ -1,7 +1,7 @@
 // @ts-check
 // The buttons that change what the store holds: recording a run, packing or deleting one, and giving space back.
 import { $, all } from "../../../viewer/static/page.js";
-import { Task } from "../../../viewer/static/task.js";
+import { showProgress, Task } from "../../../viewer/static/task.js";
 import { get, leaveFor, post, request } from "../requests.js";
 
 const PAUSE = 400; // milliseconds between looks at the progress
@@ -9,16 +9,9 @@ const PAUSE = 400; // milliseconds between looks at the progress
 /** @type {(chore: Promise<unknown>) => Promise<void>} */
 async function withProgress(chore) {
   const status = $("#chore");
-  /** @type {HTMLProgressElement} */
-  const bar = $("progress", status);
   const watching = new Task({ fault: () => {} }); // the chore tells its own faults
   /** @type {(progress: {doing: string | null, fraction: number | null}) => void} */
-  const show = ({ doing, fraction }) => {
-    status.hidden = false;
-    $("span", status).textContent = doing ?? "";
-    if (fraction === null) bar.removeAttribute("value");
-    else bar.value = fraction;
-  };
+  const show = ({ doing, fraction }) => showProgress(status, doing ?? "", fraction);
   const timer = setInterval(() => watching.once((signal) => get("/progress", {}, signal), show), PAUSE);
   try {
     await chore;

@@ -2,7 +2,7 @@
 /** @import { Copy, Fault, Fields, Reading, Registry } from "../form/answers.js" */
 /** @import { Field } from "../form/fields.js" */
 import { $, all } from "../../../viewer/static/page.js";
-import { PageState } from "../../../viewer/static/state.js";
+import { arrival, PageState } from "../../../viewer/static/state.js";
 import { showFault, Task } from "../../../viewer/static/task.js";
 import { Draft } from "../form/draft.js";
 import { markFields, showDraft, textOf } from "../form/fields.js";
@@ -184,8 +184,7 @@ $("#reset").onclick = () => {
 
 $("#kept").hidden = !registry.origin || JSON.stringify(state.values) === JSON.stringify(first);
 const algorithm = new URLSearchParams(location.search).get("algorithm");
-const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-if (algorithm && arrival?.type === "navigate") changeMethod({ algorithm }); // a reload keeps a later choice
+if (algorithm && arrival() === "navigate") changeMethod({ algorithm }); // a reload keeps a later choice
 
 form.hidden = false; // until now, whatever was typed would have been lost
 let heuristicRead = "";

@@ -1,7 +1,7 @@
 // @ts-check
 // The list of runs. Ticks are a draft, so they last from one page of the list, or one filter, to the next.
 import { $, all, shortened } from "../../../viewer/static/page.js";
-import { PageState, reloadOnReturn } from "../../../viewer/static/state.js";
+import { arrival, PageState, reloadOnReturn } from "../../../viewer/static/state.js";
 import { Task } from "../../../viewer/static/task.js";
 import { get, openRun, post, request } from "../requests.js";
 import "./chores.js";
@@ -100,8 +100,7 @@ function offerTicks(boxes) {
   const status = $("select[name=status]");
   status.onchange = () => status.form?.submit();
   // Ticks from an earlier visit would be deleted along with the new ones.
-  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  if (!location.search && arrival?.type === "navigate") state.set(draft);
+  if (!location.search && arrival() === "navigate") state.set(draft);
   state.watch(show);
 }
 
