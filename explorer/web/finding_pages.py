@@ -40,8 +40,8 @@ def _about_space(
 ) -> Response:
     """`chosen` is the heuristic that the page is about: empty for the run's own, and None if it is about none."""
     store, own = here.explorer.store, _own_search(request, here, run)
-    instance = known_instance(store, run)
     needs_no_more = run.is_imported or (complete and not run.is_enumeration)
+    instance = None if needs_no_more and chosen is None else known_instance(store, run)
     return page(
         request,
         f"findings/{name}",

@@ -1,6 +1,5 @@
 """The HTTP API for making, listing, deleting and querying runs."""
 
-import io
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Response
@@ -8,7 +7,7 @@ from fastapi import Query as Bounded
 from sqlalchemy import func
 
 from explorer.errors import InputError, NotFoundError, unknown
-from explorer.formats.text.spreadsheet import write_csv
+from explorer.formats.text.spreadsheet import csv_text
 from explorer.rerunning.auditing import whole_space_plan
 from explorer.search.algorithms import ALGORITHMS
 from explorer.store.models import runs as runs_table
@@ -165,8 +164,7 @@ def query_store_as_csv(here: Here, request: Query) -> Response:
     X-Summary-Runs is there if it asks about a run that kept no trace.
     """
     columns, rows, cut, unseen = _asked(here, request)
-    write_csv(stream := io.StringIO(), columns, rows)
     headers = {"X-Summary-Runs": in_page_words(" ".join(map(str, unseen)))} if unseen else {}
     if cut:
         headers["X-Truncated"] = cut
-    return Response(stream.getvalue().encode("utf-8-sig"), headers=headers, media_type="text/csv")
+    return Response(csv_text(columns, rows).encode(), headers=headers, media_type="text/csv")

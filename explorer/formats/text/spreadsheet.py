@@ -24,6 +24,13 @@ def write_csv(stream: TextIO, headings: Sequence[str], rows: Iterable[Sequence[A
     writer.writerows(map(safe_cell, row) for row in rows)
 
 
+def csv_text(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    table = StringIO()
+    table.write("\N{BYTE ORDER MARK}")  # without which Excel takes the text for another encoding
+    write_csv(table, headings, rows)
+    return table.getvalue()
+
+
 def has_headings(path: Path, headings: Sequence[str], exactly: bool = False) -> bool:
     """Is there a file that begins as `drafted_csv` would begin it? With `exactly`, that is for a whole line."""
     write_csv(line := StringIO(), headings, ())

@@ -1,7 +1,7 @@
 """Practice on a question that is drawn from a seed, as an exercise's are. It needs no store."""
 
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from explorer.analysis.replay.games import read_events
@@ -99,7 +99,10 @@ class GeneratedQuestion:
         self.algorithm = offered_algorithm(kind, algorithm)
         self.words = words_of(_variant(kind, self.algorithm, seed))
         self._plan = self.words.plans[self.algorithm]
-        self.scene = _TreeScene(UnstoredTrace(self._plan))
+
+    @cached_property
+    def scene(self) -> Scene:
+        return _TreeScene(UnstoredTrace(self._plan))
 
     def practise(self, picks: list[str], ended: bool = False) -> Practice:
         plan = self._plan

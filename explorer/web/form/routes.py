@@ -100,7 +100,7 @@ def tie_trace(here: Here, run: str, request: NewRun) -> Response:
         raise InputError("name the trace's problem, its algorithm or both")
     with here.heavy:
         instance = request.instance(store) if request.names_a_problem else None
-        describe_trace(store, find_record(store, here.explorer.get(run).id), instance, request.algorithm, options)
+        describe_trace(store, find_record(store, run), instance, request.algorithm, options)
         return answer(here.explorer.get(run).check())
 
 

@@ -14,12 +14,12 @@ from explorer.formats.answer_tables import read_entries
 from explorer.formats.loader import as_table
 from explorer.formats.settings import FOR_TABLES
 from explorer.formats.text.source import Source
+from explorer.formats.text.spreadsheet import csv_text
 from explorer.formats.text.toml_tables import parse_toml, toml_text
 from explorer.render.backends.as_html import to_html
 from explorer.render.backends.as_json import to_json
 from explorer.teaching.exercises.archives import downloads, exercise_in
 from explorer.teaching.exercises.class_list import read_class
-from explorer.teaching.exercises.handouts import csv_text
 from explorer.teaching.exercises.handouts.pages import FORMATS, STYLE
 from explorer.teaching.exercises.handouts.sheets import key_sheet, question_sheet
 from explorer.teaching.exercises.handouts.words import words_of

@@ -1,23 +1,13 @@
 """All that is printed or handed on: sheets, keys, a table for the answers, and a quiz for Moodle."""
 
-from collections.abc import Iterable, Sequence
-from io import StringIO
-
 from explorer import progress
-from explorer.formats.text.spreadsheet import write_csv
+from explorer.formats.text.spreadsheet import csv_text
 from explorer.teaching.exercises.folder import ANSWERS, KEYS, folder_of
 from explorer.teaching.exercises.handouts.moodle import moodle_xml
 from explorer.teaching.exercises.handouts.pages import FORMATS, Sheet
 from explorer.teaching.exercises.handouts.sheets import key_sheet, question_sheet
 from explorer.teaching.exercises.handouts.words import words_of
 from explorer.teaching.exercises.model import Exercise
-
-
-def csv_text(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    table = StringIO()
-    table.write("\N{BYTE ORDER MARK}")  # without which Excel takes the text for another encoding
-    write_csv(table, headings, rows)
-    return table.getvalue()
 
 
 def _blank_answers(exercise: Exercise) -> str:
