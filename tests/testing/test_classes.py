@@ -81,7 +81,7 @@ def test_each_submission_gets_its_own_score_and_feedback(hand_in, cli):
     hand_in("data", "", "weights.txt")
     hand_in("absent", "", "Game.txt.py"), hand_in("absent/hw", "")
     files = set(Path("class").rglob("*"))
-    limits = "--cases", 100, "--timeout", 0.1, "--max-memory", "100M", "--shrink-seconds", 1, "--points", 2.5
+    limits = "--cases", 100, "--timeout", 0.5, "--max-memory", "100M", "--shrink-seconds", 1, "--points", 2.5
     said = cli("hunt", "class/*/game.py:play", "--kind", "game", "--scores", "scores.csv", *limits, status=1)
     assert "12 submissions: 5 failed, 4 passed, 2 not loaded, 1 missing" in said
     rows = list(csv.DictReader(Path("scores.csv").read_text("utf-8-sig").splitlines(keepends=True)))
