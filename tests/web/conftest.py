@@ -2,6 +2,7 @@ import asyncio
 import os
 import shutil
 import socket
+import sys
 import threading
 from contextlib import contextmanager
 from functools import cache
@@ -77,7 +78,10 @@ def usual_port():
     with socket.socket() as held:
         held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         held.bind(("127.0.0.1", 0))
-        yield held.getsockname()[1]
+        port = held.getsockname()[1]
+        if sys.platform != "linux":  # elsewhere, no other socket may be bound to it meanwhile
+            held.close()
+        yield port
 
 
 @pytest.fixture
@@ -147,3 +151,14 @@ def page(browser, http):
     yield page
     page.close()
     assert errors == []
+
+
+@pytest.fixture
+def offline(browser):
+    page, faults = browser.new_context(offline=True).new_page(), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("request", lambda request: request.url.startswith(("file:", "data:")) or faults.append(request.url))
+    yield page
+    page.context.close()
+    assert faults == []

@@ -42,3 +42,9 @@ def painting(page):
 
 def expect_walls(page, count):
     expect(page.locator("#reading")).to_contain_text(f"with {count} walls")
+
+
+def upload(page, file):
+    page.goto("/new")
+    tab(page, "Upload")
+    page.set_input_files("#file", file)

@@ -278,7 +278,7 @@ def test_a_teacher_makes_an_exercise_and_marks_it_in_another_browser_after_a_res
     first.locator("[value=dls]").check()
     page.get_by_role("button", name="Save the specification").click()
     expect(first.locator("[data-key=depth] input")).to_be_visible()
-    page.errors[:] = [error for error in page.errors if "status of 400" not in error]
+    page.errors[:] = [error for error in page.errors if "status of 400" not in str(error)]
     first.locator("[value=dls]").uncheck()
     first.locator("[data-key=nodes] input").fill("99")
     first.locator("[data-key=convention] select").select_option("cs188")

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from explorer import load
 from explorer.locations import shipped
 from explorer.web.form import offers
-from tests.web.browsers import in_firefox_too
+from tests.web.browsers import forgive_failed_requests, in_firefox_too
 from tests.web.form_steps import expect_walls, field, painting, search, stroke, tab
 
 BOTH_CACHES = pytest.mark.parametrize("browser", ["cached", "uncached"], indirect=True)
@@ -189,6 +189,8 @@ def test_what_an_earlier_release_stored_of_a_typed_problem_reopens_in_its_tab(pa
     for run, name in zip(runs, ["typed graph", "typed game tree"], strict=True):
         page.goto(f"/new?from={run.id}")
         expect(page.locator("[name=source]:checked")).to_have_value(run.kind)
+        if run.heuristic_input:
+            expect(page.locator("#estimates")).to_have_value("node,h\nS,1\nA,0\nG,0")
         again = search(page, ex)
         assert [getattr(again, one) for one in ("problem", *same)] == [name, *(getattr(run, one) for one in same)]
 
@@ -389,7 +391,7 @@ def test_numbers_are_taken_as_people_type_them_unless_they_could_mean_two_things
     field(page, "factor").fill("1,500")
     page.click("#search")
     expect(page.locator("#fault")).to_have_text('“Factor”: "1,500" could be 1500 or 1.5; write the one that you mean')
-    page.errors.clear()  # the browser logs a refusal
+    forgive_failed_requests(page)
     field(page, "factor").fill("1,5")
     options = search(page, ex).options
     assert (options["max_generated"], options["max_seconds"], options["factor"]) == (5000, 1000, 1.5)

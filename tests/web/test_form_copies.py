@@ -15,6 +15,7 @@ from explorer.formats.typed.copies import typed_copy
 from explorer.formats.typed.reading import Typed, from_typed
 from explorer.web.form.reopening import editable
 from tests.formats.maps.samples import collection, feature
+from tests.support import trace
 from tests.web.form_steps import field, search, tab
 
 NAMES = ["S", "a,b", 'say "x"', "Zürich", "zürich", "G", "7", "x:1", "a--b", "node", "alone"]
@@ -23,10 +24,6 @@ NAMES = ["S", "a,b", 'say "x"', "Zürich", "zürich", "G", "7", "x:1", "a--b", "
 def copied(instance):
     typed, settings = typed_copy(instance)
     return from_typed(typed, {**settings, "start": instance.recipe()["start"], "goal": instance.recipe()["goal"]})
-
-
-def trace_of(run):
-    return [list(run.reader.rows(table)) for table in ("nodes", "edges", "expansions")]
 
 
 def picture_of(instance):
@@ -51,6 +48,16 @@ def test_a_copy_of_a_graph_keeps_its_nodes_arcs_positions_and_h_in_order(seed):
     copy = copied(original)
     assert picture_of(copy) == picture_of(original)
     assert copy.network.h.tolist() == [h for _, h in graph.nodes(data="h")]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_copy_of_a_table_of_edges_is_the_same_graph_and_as_undirected(write, seed):
+    chance, names = random.Random(seed), ["S", "a,b", 'say "x"', "Zürich", "G", "7"]
+    edges = [("S", "G", 9), *((*chance.choices(names, k=2), chance.choice([1, 0.1, 1e-7, 1234.5])) for _ in range(8))]
+    text = "source\ttarget\tcost\n" + "\n".join("\t".join(map(str, edge)) for edge in edges)
+    graph = load(write("g.tsv", text), start="S", goal="G", undirected=bool(seed % 2))
+    assert copied(graph).content().digest == graph.content().digest
+    assert bool(typed_copy(graph).settings["undirected"]) == bool(seed % 2)
 
 
 def test_a_copy_keeps_what_the_positions_are(write):
@@ -124,7 +131,7 @@ def test_an_unedited_copy_of_an_example_gives_the_same_trace_and_picture(page, e
         edit_a_copy(page, original.kind)
         copy = search(page, ex)
         assert (copy.problem_key, copy.heuristic) == (original.problem_key, original.heuristic)
-        assert trace_of(copy) == trace_of(original)
+        assert trace(ex, copy) == trace(ex, original)
         assert original.kind != "graph" or picture_of(stored_instance(ex.store, copy)) == picture_of(load(name))
 
 

@@ -128,7 +128,10 @@ def test_a_question_is_chosen_only_by_kind_algorithm_and_seed(http):
         assert http.post("/api/practice", json=body).json()["detail"] == "give either `run` or `question`"
 
 
-def test_a_student_practises_at_once_shares_the_address_and_takes_another(page, http, ex):
+def test_a_student_practises_at_once_shares_the_address_and_takes_another(page, http, ex, monkeypatch):
+    seeds = iter(range(1, 100))
+    monkeypatch.setattr("secrets.randbelow", lambda _: next(seeds))
+
     def drawn():
         return dict(re.findall(r"(\w+)=([\w-]+)", page.url))
 

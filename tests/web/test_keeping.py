@@ -29,7 +29,7 @@ def rows_of(content):
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
 
 
-def test_a_run_is_downloaded_as_a_picture_a_table_and_a_player(page, ex, tmp_path):
+def test_a_run_is_downloaded_as_a_picture_a_table_and_a_player(page, offline, ex, tmp_path):
     ex.run("romania", record="packed")
     page.goto("/runs/1")
     assert "Fagaras" in downloaded(page, "picture for a page").path().read_text("utf-8")
@@ -38,9 +38,8 @@ def test_a_run_is_downloaded_as_a_picture_a_table_and_a_player(page, ex, tmp_pat
         assert len(rows_of(tables.read("run-1.edges.csv"))) == 15
     player = downloaded(page, "A player")
     player.save_as(saved := tmp_path / player.suggested_filename)
-    with page.context.browser.new_page(offline=True) as offline:
-        offline.goto(f"{saved.as_uri()}?step=4")
-        expect(offline.locator("#now")).to_contain_text("expand Fagaras")
+    offline.goto(f"{saved.as_uri()}?step=4")
+    expect(offline.locator("#now")).to_contain_text("expand Fagaras")
 
 
 def test_a_read_only_visitor_downloads_but_changes_nothing(serve, ex):

@@ -58,7 +58,7 @@ def test_romania_shows_every_name_and_cost(page, ex, http):
     open_recording(page, "/runs/1?step=4")
     on_open = [447, 449, 417, 450, 526, 671]
     assert sorted(int(word) for word in words(page) if word.isdecimal()) == sorted(roads + on_open)
-    assert {word.partition(" (")[0] for word in words(page) if word[0].isalpha()} == set(scene["names"])
+    assert {word.partition(" (")[0] for word in words(page) if not word.isdecimal()} == set(scene["names"])
 
 
 def test_parallel_arcs_and_loops_each_show_their_cost(page, ex, write):

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.formats.maps.samples import TSX, collection, feature, metres, pgm, ros_yaml, tile_layer, tmj, tmx, tmx_layer
+from tests.web.form_steps import upload
 
 PICTURE = pgm([[254, 0, 254], [254, 254, 254]])
 ENDS = {"start": "0,0", "goal": "2,0", "moves": 4}
@@ -52,12 +53,6 @@ def test_stored_roads_take_another_place_and_say_how_far_that_is(http, ex):
     (moved,) = [rule for rule in second.recipe["account"]["read_as"] if "nearest" in rule]
     assert f"{metres((8.01, 50), (8.01, 50.002)):.1f} m" in moved
     assert second.cost == pytest.approx(metres((8.01, 50), (8.02, 50)))
-
-
-def upload(page, file):
-    page.goto("/new")
-    page.locator("[aria-label=Problem] label", has_text="Upload").click()
-    page.set_input_files("[name=file]", file)
 
 
 def search_across(page):

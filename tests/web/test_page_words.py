@@ -5,6 +5,7 @@ import re
 from html import unescape
 
 import typer
+from playwright.sync_api import expect
 
 from explorer.cli.main import app
 from explorer.locations import PACKAGE
@@ -122,6 +123,15 @@ def test_no_page_that_is_served_has_a_flag_or_a_command(http, ex, write, monkeyp
     texts["a query"] = http.post("/api/sql", json={"query": "SELECT * FROM nodes"}).json()["note"]
     assert {path: found[0] for path, text in texts.items() if (found := ADVICE.search(text))} == {}
     assert "tick “Edges go both ways”" in texts["/runs/1"]
+
+
+def test_no_page_shows_a_flag_or_a_command_once_its_scripts_have_run(page, ex, write):
+    record_runs_that_draw_advice(ex, write)
+    ready = {"/runs/1": ".stage[data-step]", "/runs/5": "#keeping", "/runs/12/check": "#verdict", "/sql": "#query"}
+    for path, part in ready.items():
+        page.goto(path)
+        expect(page.locator(part)).to_be_visible()
+        assert not ADVICE.search(page.inner_text("body")), path
 
 
 def test_a_name_that_looks_like_a_flag_is_left_as_it_is(http, ex):

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from explorer.viewer.outline import Outline
 from explorer.viewer.scenes import Scene
 from tests.support import KORF_1, Arcs
+from tests.web.browsers import forgive_failed_requests
 from tests.web.canvas_texts import in_sight, open_recording, words
 
 
@@ -17,10 +18,6 @@ def at_step(page, step):
 
 def scroll(page, name, share):
     page.locator(f"#{name} .rows").evaluate(f"rows => rows.scrollTop = {share} * rows.scrollHeight")
-
-
-def forgive_failed_requests(page):
-    page.errors[:] = [error for error in page.errors if "Failed to load resource" not in str(error)]
 
 
 def test_lists_scroll_to_their_last_rows(page, ex):

@@ -24,17 +24,6 @@ canvases.clearRect = function (...box) { this.canvas.dashed = 0; clearRect.apply
 canvases.setLineDash = function (dash) { this.canvas.dashed += dash.length > 0; setLineDash.call(this, dash); };"""
 
 
-@pytest.fixture
-def offline(browser):
-    page, faults = browser.new_context(offline=True).new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("request", lambda request: request.url.startswith(("file:", "data:")) or faults.append(request.url))
-    yield page
-    page.context.close()
-    assert faults == []
-
-
 def opened(page, ex, run):
     (path,) = ex.export([run], f"{run.id}.html")
     page.goto(path.resolve().as_uri())

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from explorer import load
 from explorer.formats.stored import known_backdrop
-from tests.web.form_steps import field, registry_of, tab
+from tests.web.browsers import forgive_failed_requests
+from tests.web.form_steps import field, registry_of, tab, upload
 
 EDGES = "source,target,cost\nS,A,1\nS,B,5\nA,G,1\nB,G,1"
 H = {"S": 2, "A": 1, "B": 0, "G": 0}
@@ -24,19 +25,13 @@ def greedy_trace(cost_to_b=5):
     return lines(*({"event": event, "state": state, "g": g, "h": H[state]} for event, state, g in steps))
 
 
-def upload(page, file):
-    page.goto("/new")
-    tab(page, "Upload")
-    page.set_input_files("#file", file)
-
-
 def test_a_trace_is_given_its_problem_and_algorithm_as_it_is_imported(page, ex, write):
     upload(page, write("mine.jsonl", greedy_trace()))
     page.get_by_role("button", name="Import, and name its problem").click()
     expect(page.locator("#trace")).to_contain_text("starts from S")
     page.click("#search")
     expect(page.locator("#fault")).to_contain_text("run 1 starts from S, and romania from Arad")
-    page.errors.clear()  # the browser logs a refusal
+    forgive_failed_requests(page)
     tab(page, "Graph")
     page.fill("#edges", "S,X,1\nX,G,1")  # the sample's table of h is for other nodes
     expect(page.locator("#reading")).to_contain_text("S → X")
